@@ -132,11 +132,12 @@ static void run_and_report(void *context)
     struct arguments *arguments = run->arguments;
     struct execution *execution = run->execution;
     struct arena *arena = arguments->arena;
-    const struct start start = start_now();
+    const struct report_start start = report_start_now();
     struct diag diag;
     struct reporting *reporting = NEW(arena, struct reporting);
     const bool opened = open_reporting(reporting, arguments, &diag);
-    const bool reports = arguments->options.hashes = reporting->file || reporting->history >= 0;
+    const bool reports = reporting->file || reporting->history >= 0;
+    arguments->options.hashes = reports;
     if (diag_failed(&arguments->diag) || !opened)
         execution->return_code =
             fail(execution->log, diag_failed(&arguments->diag) ? &arguments->diag : &diag);

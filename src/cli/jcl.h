@@ -2,7 +2,6 @@
 #ifndef SORTSTEP_CLI_JCL_H
 #define SORTSTEP_CLI_JCL_H
 
-#include "base/json.h"
 #include "cli/arguments.h"
 #include "jcl/run.h"
 
@@ -11,8 +10,5 @@ extern const struct option_row site_options[];
 
 /* Checks REQUEST and fills in its defaults.  What is wrong goes to the diag of ARGUMENTS. */
 bool jcl_settle_request(struct arguments *arguments, struct job_request *request);
-
-/* sortstep check JOB.jcl...  Returns the exit status.  With JSON, which it takes over, it prints that. */
-int check_library(struct arguments *arguments, struct job_request *request, json_t *json);
 
 #endif

@@ -1,11 +1,13 @@
-/* library.c - sortstep check over a library of jobs.  The names in its JSON are a promise. */
+/* library.c - each job has an arena of its own, and only its counts and JSON outlive it.  The names in the
+ * JSON are a promise: add to them, and change none. */
 #include "config.h"
+
+#include "cli/library.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cli/jcl.h"
-#include "cli/report.h"
+#include "cli/review.h"
 #include "io/directory.h"
 #include "jcl/survey.h"
 
@@ -27,7 +29,8 @@ struct tally_rows {
 struct library {
     struct arena *arena;
     const struct options *options;
-    json_t *jobs_json; /* NULL: print words */
+    bool as_json;
+    json_t *jobs_json;
     struct verdicts jobs, sort_steps, other_steps;
     struct tally_rows findings, programs;
     enum check_code worst;
@@ -117,7 +120,7 @@ static void check_job(struct library *library, struct job_request *request, cons
     request->path = path;
     struct survey survey = job_survey(arena, request, library->options);
     const enum check_code code = count_job(library, &survey, path);
-    if (library->jobs_json)
+    if (library->as_json)
         json_append(&library->jobs_json, job_json(arena, &survey, path, code));
     else
         print_job(arena, &survey, path, library->options->quiet);
@@ -130,49 +133,65 @@ static int most_first(const void *left, const void *right)
     return a->count != b->count ? (a->count < b->count) - (a->count > b->count) : strcmp(a->name, b->name);
 }
 
-static json_t *report_verdicts(const struct library *library, const char *what, struct verdicts v)
+static void sort_rows(struct tally_rows rows)
 {
-    const size_t total = v.clean + v.warnings + v.errors;
-    if (!library->jobs_json)
-        printf("%-12s %7zu: %zu clean, %zu with warnings, %zu with errors\n", what, total, v.clean,
-               v.warnings, v.errors);
-    return json_pack("{so so so so}", "total", json_count(total), "clean", json_count(v.clean), "warnings",
-                     json_count(v.warnings), "errors", json_count(v.errors));
-}
-
-static json_t *report_rows(const struct library *library, const char *heading, struct tally_rows rows)
-{
-    json_t *json = json_object();
     if (rows.count > 0)
         qsort(rows.items, rows.count, sizeof *rows.items, most_first);
-    for (size_t i = 0; i < rows.count; i++) {
+}
+
+static size_t total_of(struct verdicts v)
+{
+    return v.clean + v.warnings + v.errors;
+}
+
+static void print_rows(const char *heading, struct tally_rows rows)
+{
+    if (rows.count > 0)
+        puts(heading);
+    for (size_t i = 0; i < rows.count; i++)
+        printf("%7zu %-8s as in %s\n", rows.items[i].count, rows.items[i].name, rows.items[i].example);
+}
+
+static void print_verdicts(const char *what, struct verdicts v)
+{
+    printf("%-12s %7zu: %zu clean, %zu with warnings, %zu with errors\n", what, total_of(v), v.clean,
+           v.warnings, v.errors);
+}
+
+static void print_summary(const struct library *library)
+{
+    print_rows("Steps of programs that are not built in:", library->programs);
+    print_rows("Findings:", library->findings);
+    print_verdicts("Jobs", library->jobs);
+    print_verdicts("Sort steps", library->sort_steps);
+    print_verdicts("Other steps", library->other_steps);
+}
+
+static json_t *rows_json(struct tally_rows rows)
+{
+    json_t *json = json_object();
+    for (size_t i = 0; i < rows.count; i++)
         json_put(&json, rows.items[i].name, json_count(rows.items[i].count));
-        if (!library->jobs_json)
-            printf("%s%7zu %-8s as in %s\n", i == 0 ? heading : "", rows.items[i].count, rows.items[i].name,
-                   rows.items[i].example);
-    }
     return json;
 }
 
-/* Prints it too, unless JSON was asked for. */
-static json_t *summarize(const struct library *library)
+static json_t *verdicts_json(struct verdicts v)
 {
-    json_t *summary = json_object();
-    json_put(&summary, "programs",
-             report_rows(library, "Steps of programs that are not built in:\n", library->programs));
-    json_put(&summary, "findings", report_rows(library, "Findings:\n", library->findings));
-    json_put(&summary, "jobs", report_verdicts(library, "Jobs", library->jobs));
-    json_put(&summary, "sort_steps", report_verdicts(library, "Sort steps", library->sort_steps));
-    json_put(&summary, "other_steps", report_verdicts(library, "Other steps", library->other_steps));
-    return summary;
+    return json_pack("{so so so so}", "total", json_count(total_of(v)), "clean", json_count(v.clean),
+                     "warnings", json_count(v.warnings), "errors", json_count(v.errors));
 }
 
-int check_library(struct arguments *arguments, struct job_request *request, json_t *json)
+static json_t *summary_json(const struct library *library)
+{
+    return json_pack("{so so so so so}", "programs", rows_json(library->programs), "findings",
+                     rows_json(library->findings), "jobs", verdicts_json(library->jobs), "sort_steps",
+                     verdicts_json(library->sort_steps), "other_steps", verdicts_json(library->other_steps));
+}
+
+enum check_code library_check(const struct arguments *arguments, struct job_request *request, bool as_json)
 {
     struct arena *arena = arguments->arena;
-    struct library library = { .arena = arena,
-                               .options = &arguments->options,
-                               .jobs_json = json ? json_array() : NULL };
+    struct library library = { arena, &arguments->options, as_json, as_json ? json_array() : NULL };
     for (size_t i = 0; i < arguments->words.count; i++) {
         const char *path = arguments->words.items[i];
         struct texts members;
@@ -181,11 +200,12 @@ int check_library(struct arguments *arguments, struct job_request *request, json
         for (size_t m = 0; m < members.count; m++)
             check_job(&library, request, arena_format(arena, "%s/%s", path, members.items[m]));
     }
-    json_t *summary = json_held(arena, summarize(&library));
-    if (json) {
-        json_merge(&json, json_pack("{si sO so}", "return_code", (int)library.worst, "summary", summary,
-                                    "jobs", library.jobs_json));
-        fputs(json_finish(arena, json, JSON_INDENT(2)), stdout);
-    }
-    return (int)library.worst;
+    sort_rows(library.programs);
+    sort_rows(library.findings);
+    if (as_json)
+        review_print_document(arena, json_pack("{si so so}", "return_code", (int)library.worst, "summary",
+                                               summary_json(&library), "jobs", library.jobs_json));
+    else
+        print_summary(&library);
+    return library.worst;
 }

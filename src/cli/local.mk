@@ -10,6 +10,7 @@ libsortstep_a_SOURCES += \
 	src/cli/jcl.c \
 	src/cli/jcl.h \
 	src/cli/library.c \
+	src/cli/library.h \
 	src/cli/machine.c \
 	src/cli/machine.h \
 	src/cli/monitor.c \
@@ -17,6 +18,8 @@ libsortstep_a_SOURCES += \
 	src/cli/options.c \
 	src/cli/report.c \
 	src/cli/report.h \
+	src/cli/review.c \
+	src/cli/review.h \
 	src/cli/sort.c \
 	src/cli/trend.c
 

@@ -6,9 +6,9 @@
 #include <inttypes.h>
 #include <sys/resource.h>
 
-struct start start_now(void)
+struct report_start report_start_now(void)
 {
-    return (struct start){ time(NULL), clock_seconds() };
+    return (struct report_start){ time(NULL), clock_seconds() };
 }
 
 static json_t *file_json(const struct file_account *file)
@@ -50,7 +50,7 @@ static json_t *account_json(const struct account *account)
                      "directories", directories);
 }
 
-json_t *report_messages(const struct log *log)
+static json_t *messages_json(const struct log *log)
 {
     json_t *messages = json_array();
     for (const struct log_entry *entry = log->entries.items; entry < LIST_END(log->entries); entry++)
@@ -91,7 +91,7 @@ static double seconds_of(struct timeval time)
 }
 
 json_t *report_make(const struct arguments *arguments, const char *program, const struct execution *execution,
-                    struct start start)
+                    struct report_start start)
 {
     const struct account account = execution_account(execution);
     const char *reason = account.fewer_threads ? account.fewer_threads : arguments->threads_reason;
@@ -112,6 +112,6 @@ json_t *report_make(const struct arguments *arguments, const char *program, cons
         json_put(&report, "operators", operations_json(execution, "operator"));
     if (strcmp(program, "jcl") == 0)
         json_put(&report, "steps", operations_json(execution, "step"));
-    json_put(&report, "messages", report_messages(execution->log));
+    json_put(&report, "messages", messages_json(execution->log));
     return report;
 }

@@ -9,21 +9,14 @@
 #define REPORT_SCHEMA 1
 
 /* When a run began. */
-struct start {
+struct report_start {
     time_t time;
-    double seconds;
+    double seconds; /* by clock_seconds */
 };
-struct start start_now(void);
-
-json_t *report_messages(const struct log *log);
+struct report_start report_start_now(void);
 
 /* The report as JSON, which the caller owns. */
 json_t *report_make(const struct arguments *arguments, const char *program, const struct execution *execution,
-                    struct start start);
-
-/* From check.c: the return code, findings and plan of one step. */
-struct review;
-void review_print(struct arena *arena, struct review *review);
-json_t *review_json(struct arena *arena, const struct review *review);
+                    struct report_start start);
 
 #endif
