@@ -16,25 +16,20 @@
 /* With less than this each, fewer tasks run at once. */
 #define LEAST_TASK_MEMORY (64 * MIB)
 
-static void add_words(struct arena *arena, struct texts *all, struct texts more)
-{
-    for (size_t i = 0; i < more.count; i++)
-        *LIST_ADD(arena, *all) = more.items[i];
-}
-
 /* VERB with the request's options and OWN, ended by NULL. */
 static const char *const *command_line(const struct batch_job *job, const char *verb, struct texts own)
 {
     const struct batch_request *request = job->request;
     const char *head[] = { request->program, "batch", verb, request->directory };
+    const struct texts start = { head, COUNT_OF(head) };
+    const struct texts passed = strcmp(verb, "reconcile") == 0 ? request->closing_words : request->task_words;
     struct texts words = { NULL, 0 };
-    add_words(job->arena, &words, (struct texts){ head, COUNT_OF(head) });
-    add_words(job->arena, &words,
-              strcmp(verb, "reconcile") == 0 ? request->closing_words : request->task_words);
-    add_words(job->arena, &words, own);
+    LIST_EXTEND(job->arena, words, start);
+    LIST_EXTEND(job->arena, words, passed);
+    LIST_EXTEND(job->arena, words, own);
     if (strcmp(verb, "run") == 0 && request->command.count > 0) {
         *LIST_ADD(job->arena, words) = "--";
-        add_words(job->arena, &words, request->command);
+        LIST_EXTEND(job->arena, words, request->command);
     }
     *LIST_ADD(job->arena, words) = NULL;
     return words.items;
