@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import time
+from functools import partial
 
 from support import TIMEOUT_SECONDS, StepTest, environment, files_under, with_rdw
 
@@ -283,6 +284,28 @@ class Programs(JobTest):
                            "//SYSIN DD DATA,DLM=ZZ\n/*\n/**\n$(touch z) `id`\nZZ\n")
         self.assertEqual(printed, b"1\n`touch x`; $(touch y) 'q' \\\n/*\n/**\n$(touch z) `id`\n")
         self.assert_files("job.jcl", "job.sh", "bin/P$X", "cat/A$HOME")
+
+    def test_an_at_sign_starts_names_and_no_file_of_arguments(self):
+        self.job(f"//@J JOB\n//@S EXEC PGM=ICETOOL\n//@IN DD *\na\n//OUT DD DSN=&@N,{NEW}\n"
+                 "//TOOLIN DD *\n COPY FROM(@IN) TO(OUT)\n", "--set", "@N=OUT", "--step=@S")
+        self.assert_catalog({"OUT": cards("a")})
+
+    def test_a_script_keeps_its_locks_and_its_paths_from_any_directory(self):
+        self.write("cards/SYMNAMES", "FIRST,1,1,CH\n")
+        self.write("job.jcl", f"//S EXEC SORT\n//SORTIN DD *\nb\na\n//SORTOUT DD DSN=OUT,{NEW}\n"
+                   "//SYSIN DD *\n SORT FIELDS=(FIRST,A)\n")
+        for lock in ("--enqueue=PAY", "--resource=TAPE:1/1"):
+            locks = ("--lock-file=locks", lock)
+            self.write("job.sh", self.step("jcl", "job.jcl", "--catalog=cat", "--dry-run", "--cards-dir=cards", "-Tbin",
+                                           "--lock-wait=0", *locks).stdout)
+            script = partial(subprocess.run, ["sh", "../job.sh"], cwd=self.directory / "cards", capture_output=True,
+                             env=environment(self.directory, {}), timeout=TIMEOUT_SECONDS)
+            holder = self.start("-e", "OPTION COPY", *locks)
+            holder.stderr.readline()  # the listing starts once it has its locks
+            self.assertIn(b"SST023A", script().stderr)
+            self.finish(holder)
+        self.assertEqual(script().returncode, 0)
+        self.assert_catalog({"OUT": cards("a", "b")})
 
     def test_variable_records_reach_a_program_in_its_own_framing(self):
         self.dataset("V", with_rdw(b"AB"), "RECFM=VB,LRECL=9")

@@ -21,6 +21,7 @@
 struct bound_row {
     const struct option_row *row;
     void *member;
+    bool of_steps;
 };
 
 struct reader {
@@ -46,7 +47,8 @@ static void add_rows(struct reader *reader, const struct option_table *table)
                                                  : required_argument;
         *LIST_ADD(arena, reader->longs) =
             (struct option){ row->name, takes, NULL, FIRST_LONG_OPTION + (int)reader->rows.count };
-        *LIST_ADD(arena, reader->rows) = (struct bound_row){ row, (char *)table->structure + row->offset };
+        *LIST_ADD(arena, reader->rows) =
+            (struct bound_row){ row, (char *)table->structure + row->offset, table->rows == step_options };
         if (row->letter)
             reader->shorts =
                 arena_format(arena, "%s%c%s", reader->shorts, row->letter, row->value ? ":" : "");
@@ -99,10 +101,14 @@ static void add_file(struct reader *reader, const char *path)
     struct source lines = { .free_form = true };
     struct span text;
     const int error = file_read_whole(arena, path, MAX_SOURCE_SIZE, &text);
-    if (error)
-        diag_fail(complaint(reader->arguments), SST003A, "cannot read @%s: %s", path, strerror(error));
-    else
-        source_add(&lines, arena, path, text, complaint(reader->arguments));
+    struct diag *diag = complaint(reader->arguments);
+    if (error) {
+        diag_fail(diag, SST003A, "cannot read @%s: %s", path, strerror(error));
+        diag_advise(diag, "@FILE is a file of arguments. Join a value to its option, as in --name=@%s.",
+                    path);
+        return;
+    }
+    source_add(&lines, arena, path, text, diag);
     for (size_t i = 0; i < lines.cards.count; i++) {
         const char *line = lines.cards.items[i]->text + strspn(lines.cards.items[i]->text, " \t");
         if (*line && *line != '#')
@@ -123,7 +129,7 @@ static void take_option(const struct reader *reader, int found)
         bound++;
     const struct option_row *row = bound->row;
     *LIST_ADD(reader->arguments->arena, reader->arguments->given) =
-        (struct given_option){ row->name, optarg };
+        (struct given_option){ row, optarg, bound->of_steps };
     if (!row->take(reader->arguments, optarg, bound->member)) {
         struct diag *diag = complaint(reader->arguments);
         diag_fail(diag, SST001A, "--%s cannot be %s", row->name, optarg);
@@ -131,9 +137,19 @@ static void take_option(const struct reader *reader, int found)
     }
 }
 
+const char *given_option_word(struct arena *arena, struct given_option option)
+{
+    return arena_format(arena, option.value ? "--%s=%s" : "--%s", option.row->name, option.value);
+}
+
+static bool is_binding(const char *word)
+{
+    return word[strcspn(word, "=/.")] == '=';
+}
+
 static void take_operand(struct arguments *arguments, const char *word)
 {
-    if (word[strcspn(word, "=/.")] == '=')
+    if (is_binding(word))
         dds_bind(&arguments->dds, word, complaint(arguments));
     else
         *LIST_ADD(arguments->arena, arguments->words) = word;
@@ -205,7 +221,7 @@ bool arguments_read(struct arguments *arguments, const struct option_table *tabl
     bool trailing = false;
     for (char *const *word = argv + 1; *word; word++) {
         trailing |= strcmp(*word, "--") == 0;
-        if (**word == '@' && !trailing)
+        if (**word == '@' && !trailing && !is_binding(*word)) /* a ddname may start with @ */
             add_file(&reader, *word + 1);
         else
             *LIST_ADD(arguments->arena, reader.words) = *word;

@@ -7,8 +7,13 @@
 #include "plan/setup.h"
 
 struct given_option {
-    const char *name, *value; /* the value may be NULL */
+    const struct option_row *row;
+    const char *value; /* or NULL */
+    bool of_steps;     /* it is one of step_options, and not the command's own */
 };
+
+/* OPTION as one word, to be given to sortstep again. */
+const char *given_option_word(struct arena *arena, struct given_option option);
 
 struct arguments {
     struct arena *arena;

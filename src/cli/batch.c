@@ -90,9 +90,8 @@ static void pass_words_on(const struct arguments *arguments, struct batch_reques
     struct arena *arena = arguments->arena;
     for (size_t i = 0; i < arguments->given.count; i++) {
         const struct given_option option = arguments->given.items[i];
-        if (strcmp(option.name, "slurm") != 0)
-            pass_on(arena, request, option.name,
-                    arena_format(arena, option.value ? "--%s=%s" : "--%s", option.name, option.value));
+        if (option.of_steps)
+            pass_on(arena, request, option.row->name, given_option_word(arena, option));
     }
     for (size_t i = 0; i < arguments->dds.all.count; i++) {
         const struct dd *dd = arguments->dds.all.items[i];

@@ -128,16 +128,18 @@ static void make_absolute(struct arena *arena, struct job_request *request)
         *paths[i] = *paths[i] ? path_absolute(arena, *paths[i]) : NULL;
 }
 
+/* The report and the history are those of the dry run, and a script sets --name and --write-dcb itself. */
 static void note_script_options(const struct arguments *arguments, struct job_request *request)
 {
-    for (const struct given_option *given = arguments->given.items; given < LIST_END(arguments->given);
-         given++)
-        if (jcl_among(given->name,
-                      "cards-dir strict now charset collate zoned-sign header layout memory threads work-dir "
-                      "compress no-sync total progress quiet lock-wait lock-file checkpoint"))
-            *LIST_ADD(arguments->arena, request->options) =
-                arena_format(arguments->arena, "--%s%s%s", given->name, given->value ? "=" : "",
-                             given->value ? given->value : "");
+    struct arena *arena = arguments->arena;
+    for (size_t i = 0; i < arguments->given.count; i++) {
+        struct given_option option = arguments->given.items[i];
+        if (!option.of_steps || jcl_among(option.row->name, "report history name write-dcb"))
+            continue;
+        if (option.value && *option.value && jcl_among(option.row->value, "DIR FILE"))
+            option.value = path_absolute(arena, option.value);
+        *LIST_ADD(arena, request->options) = given_option_word(arena, option);
+    }
 }
 
 static void need_catalog(struct arguments *arguments, const struct job_request *request)

@@ -121,7 +121,7 @@ built_in() {
         esac
         printf '%s\n' "$dd=$bound"
     done <"$work/dds" >"$work/arguments"
-    sortstep "$@" --name "$job" --write-dcb "@$work/arguments" </dev/null
+    sortstep "$@" --name="$job" --write-dcb "@$work/arguments" </dev/null
     code=$?
     if [ $code -gt 128 ]; then ended ABEND abnormally; elif [ $code = 16 ] && [ "$failure" != 0 ]; then
         ended "$failure" abnormally

@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "base/shell.h"
+#include "io/directory.h"
 #include "io/parameters.h"
 #include "io/transfer.h"
 #include "jcl/copy.h"
@@ -16,6 +17,7 @@ static const char *const prelude[] = {
 struct script {
     struct arena *arena;
     const struct job_request *request;
+    const char *scratch; /* where its own temporary directory goes */
     struct texts pieces;
     size_t size;
 };
@@ -108,7 +110,7 @@ static void put_program(struct script *script, const struct job_step *step)
         if (program->card)
             PUT(script, " -e %s", quote(script, program->card));
         if (parm)
-            PUT(script, " --parm %s", quote(script, parm));
+            PUT(script, " --parm=%s", quote(script, parm));
         put(script, "\n");
     }
 }
@@ -119,7 +121,7 @@ static void put_job(struct script *script, const struct job *job, const struct o
     const char *const settings[][2] = {
         { "job", job->name },
         { "catalog", request->site.catalog },
-        { "scratch", copy_scratch_parent(options) },
+        { "scratch", script->scratch },
         { "spool", request->spool },
         { "charset", options->charset },
         { "framing", filedata_name(request->program_filedata) },
@@ -161,11 +163,12 @@ static bool vet_directory(const char *path, const char *refused, struct diag *di
 void job_script_main(struct execution *execution)
 {
     const struct options *options = execution->options;
-    struct script script = { execution->arena, execution->request };
+    struct script script = { execution->arena, execution->request,
+                             path_absolute(execution->arena, copy_scratch_parent(options)) };
     const struct job *job = job_prepare(execution->log->arena, execution->request, execution->log);
     struct diag diag;
     bool done = job && vet_directory(script.request->site.catalog, ",\r\n", &diag) &&
-                vet_directory(copy_scratch_parent(options), ",\r\n", &diag) &&
+                vet_directory(script.scratch, ",\r\n", &diag) &&
                 vet_directory(script.request->programs, "=", &diag);
     if (done) {
         put_job(&script, job, options);
