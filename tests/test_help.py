@@ -1,5 +1,6 @@
 """--help, bash completion and the manual all follow the tables of commands and options."""
 
+import os
 import re
 import subprocess
 
@@ -49,6 +50,17 @@ class Help(support.StepTest):
             run = subprocess.run([link, *arguments], cwd=self.directory, env=support.environment(self.directory, {}),
                                  stdin=subprocess.DEVNULL, capture_output=True, text=True)
             self.assertRegex(run.stderr, says)
+
+    def test_text_that_cannot_be_printed_is_a_failure(self):
+        self.write("job.jcl", "//S EXEC PGM=IEFBR14\n" * 100)
+        self.write("layout", "01 A PIC X.\n")
+        reader, closed = os.pipe()
+        os.close(reader)
+        with open("/dev/full", "w") as full, open(closed, "w") as pipe:
+            for arguments in (["--help"], ["check", "-eOPTION COPY"], ["check", "--json", "job.jcl"],
+                              ["copybook", "layout"]):
+                self.step(*arguments, stdout=full, rc=16, says="ICE061A .* standard output")
+                self.step(*arguments, stdout=pipe, rc=16, says=r"\A\Z")
 
     def test_the_man_pages_have_every_option(self):
         manual = "".join(page.read_text() for page in ROOT.glob("man/*.1")).replace("\\-", "-")

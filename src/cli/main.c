@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -124,10 +125,23 @@ static int run(struct arena *arena, char *const *argv)
     return (command ? command->run : sort_command)(arena, argv);
 }
 
+/* Stdio remembers that a write failed, but not why.  A pipe fails when its reader wants no more, which calls
+ * for no message. */
+static int refuse_lost_output(struct arena *arena)
+{
+    if (ftell(stdout) < 0 && errno == ESPIPE)
+        return 16;
+    struct diag diag;
+    diag_fail(&diag, ICE061A, "I/O ERROR - standard output could not be written in full");
+    return command_fail(arena, &diag);
+}
+
 static void dispatch(void *context)
 {
     struct invocation *invocation = context;
-    invocation->status = run(invocation->arena, invocation->argv);
+    const int status = run(invocation->arena, invocation->argv);
+    invocation->status =
+        fflush(stdout) != 0 || ferror(stdout) ? refuse_lost_output(invocation->arena) : status;
 }
 
 int main(UNUSED int argc, char **argv)
@@ -139,5 +153,5 @@ int main(UNUSED int argc, char **argv)
         fputs("ICE039A 0 INSUFFICIENT MAIN STORAGE - the system refused memory\n", stderr);
     arena_destroy(invocation.arena);
     signals_reraise();
-    return fflush(stdout) == 0 ? invocation.status : 16;
+    return invocation.status;
 }
