@@ -61,6 +61,13 @@ class Attention(support.StepTest):
         self.assertEqual(self.screen(*COPY, "SORTIN=DUMMY,LRECL=1", "SYSOUT=listing", "--progress=never"), [])
         self.assertEqual(self.step(*WRONG, "SYSOUT=listing", rc=16).stderr, "")
 
+    def test_a_job_shows_a_steps_error_once(self):
+        for listing in ("SYSOUT=*", "DUMMY"):
+            self.write("job.jcl", f"//S EXEC PGM=SORT\n//SYSOUT DD {listing}\n//SYSIN DD *\n {WRONG[1]}\n")
+            lines = self.screen("jcl", "job.jcl", "--catalog=.", "--spool=spool", "--report=report", rc=16)
+            self.assertEqual(sum(line.startswith("ICE016A") for line in lines), 1)
+            self.assertIn(b"ICE016A", self.read("report"))
+
     def test_a_step_that_waits_for_the_keyboard_says_so(self):
         self.write("in", "a\n")
         self.assertEqual(self.screen("-q", "SORTIN=in", "SORTOUT=copy", typed=" OPTION COPY\n"),

@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "base/signals.h"
 #include "io/directory.h"
@@ -16,12 +17,16 @@ struct result {
     bool counted;
 };
 
-/* Whoever is woken for a failure should not have to look for its cause in the spool. */
+/* Whoever is woken for a failure should not have to look for its cause in the spool.  A terminal has had
+ * it from the step's listing, so there it is only for the report. */
 static void repeat_first_error(struct runner *runner, const struct log *log)
 {
+    struct log *own = runner->log;
+    const bool shown = isatty(STDERR_FILENO) && own->printed == own->entries.count;
     for (struct log_entry *entry = log->entries.items; entry < LIST_END(log->entries); entry++)
         if (entry->severity == SEVERITY_ERROR) {
-            log_append_entry(runner->log, log, entry);
+            log_append_entry(own, log, entry);
+            own->printed += shown;
             return;
         }
 }
