@@ -37,6 +37,10 @@ class Help(support.StepTest):
         self.step("help", "chekc", rc=16, says=r"chekc is not a command\n.*Did you mean check\?")
         self.step("help", "me", rc=16, says="lists the commands")
 
+    def test_an_option_that_lacks_its_value_is_explained(self):
+        for option in ("--memory", "--mem", "-m", "-qm"):
+            self.step(option, rc=16, says="--memory needs a value\n.*--memory SIZE: .* 512M")
+
     def test_a_bare_name_at_a_terminal_gets_help_and_reads_no_cards(self):
         for words in ([], ["check"], ["icetool"]):
             run = self.step(*words, stdin=Terminal(self).device, rc=16)

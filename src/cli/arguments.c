@@ -32,8 +32,7 @@ struct reader {
     LIST(char *) words;
 };
 
-/* Only the first error is kept. */
-static struct diag *complaint(struct arguments *arguments)
+struct diag *arguments_complaint(struct arguments *arguments)
 {
     return diag_failed(&arguments->diag) ? NEW(arguments->arena, struct diag) : &arguments->diag;
 }
@@ -76,7 +75,8 @@ static void add_site_options(struct reader *reader)
     const char *text = getenv("SORTSTEP_OPTIONS");
     struct texts words = { NULL, 0 };
     if (text && !arguments_split(reader->arguments->arena, text, &words))
-        diag_fail(complaint(reader->arguments), SST001A, "SORTSTEP_OPTIONS is not a list of words: %s", text);
+        diag_fail(arguments_complaint(reader->arguments), SST001A,
+                  "SORTSTEP_OPTIONS is not a list of words: %s", text);
     for (size_t i = 0; i < words.count; i++)
         add_word(reader, words.items[i], strlen(words.items[i]));
 }
@@ -101,7 +101,7 @@ static void add_file(struct reader *reader, const char *path)
     struct source lines = { .free_form = true };
     struct span text;
     const int error = file_read_whole(arena, path, MAX_SOURCE_SIZE, &text);
-    struct diag *diag = complaint(reader->arguments);
+    struct diag *diag = arguments_complaint(reader->arguments);
     if (error) {
         diag_fail(diag, SST003A, "cannot read @%s: %s", path, strerror(error));
         diag_advise(diag, "@FILE is a file of arguments. Join a value to its option, as in --name=@%s.",
@@ -121,19 +121,31 @@ static const char *gap_before_value(const struct option_row *row)
     return row->value && row->value[0] != '[' ? " " : "";
 }
 
-static void take_option(const struct reader *reader, int found)
+static bool advise_on(const struct option_row *row, struct diag *diag)
+{
+    return diag_advise(diag, "--%s%s%s: %s.", row->name, gap_before_value(row), row->value ? row->value : "",
+                       row->help);
+}
+
+/* FOUND is what getopt_long gives for one of the rows. */
+static const struct bound_row *row_found(const struct reader *reader, int found)
 {
     const struct bound_row *bound = reader->rows.items;
     assert(bound);
     while (found != bound->row->letter && found != FIRST_LONG_OPTION + (bound - reader->rows.items))
         bound++;
+    return bound;
+}
+
+static void take_option(const struct reader *reader, const struct bound_row *bound)
+{
     const struct option_row *row = bound->row;
     *LIST_ADD(reader->arguments->arena, reader->arguments->given) =
         (struct given_option){ row, optarg, bound->of_steps };
     if (!row->take(reader->arguments, optarg, bound->member)) {
-        struct diag *diag = complaint(reader->arguments);
-        diag_fail(diag, SST001A, "--%s cannot be %s", row->name, optarg);
-        diag_advise(diag, "--%s%s%s: %s.", row->name, gap_before_value(row), row->value, row->help);
+        struct diag *diag = arguments_complaint(reader->arguments);
+        diag_fail(diag, SST001A, "--%s cannot be %s", row->name, *optarg ? optarg : "empty");
+        advise_on(row, diag);
     }
 }
 
@@ -150,20 +162,42 @@ static bool is_binding(const char *word)
 static void take_operand(struct arguments *arguments, const char *word)
 {
     if (is_binding(word))
-        dds_bind(&arguments->dds, word, complaint(arguments));
+        dds_bind(&arguments->dds, word, arguments_complaint(arguments));
     else
         *LIST_ADD(arguments->arena, arguments->words) = word;
 }
 
-static void refuse_option(const struct reader *reader, const char *word, bool lacks_value)
+/* To getopt_long, an abbreviation that fits several options is as unknown as one that fits none. */
+static void refuse_unknown(const struct reader *reader, const char *word, struct diag *diag)
 {
-    struct diag *diag = complaint(reader->arguments);
+    struct arena *arena = reader->arguments->arena;
     struct typo typo = { word, strcspn(word, "=") };
-    for (size_t i = 0; i < reader->rows.count; i++)
-        typo_offer(&typo, arena_format(reader->arguments->arena, "--%s", reader->rows.items[i].row->name));
-    diag_fail(diag, SST001A, lacks_value ? "%s needs a value" : "%s is not an option of this command", word);
+    const char *fitting = NULL;
+    for (size_t i = 0; i < reader->rows.count; i++) {
+        const char *name = arena_format(arena, "--%s", reader->rows.items[i].row->name);
+        typo_offer(&typo, name);
+        if (strncmp(name, word, typo.length) == 0)
+            fitting = fitting ? arena_format(arena, "%s or %s", fitting, name) : name;
+    }
+    if (fitting) {
+        diag_fail(diag, SST001A, "%.*s could be %s", (int)typo.length, word, fitting);
+        return;
+    }
+    diag_fail(diag, SST001A, "%s is not an option of this command", word);
     diag_advise(diag, "\"sortstep help sort\" lists the options, and likewise for each command.");
     typo_advise(&typo, diag);
+}
+
+static void refuse_option(const struct reader *reader, const char *word, bool lacks_value)
+{
+    struct diag *diag = arguments_complaint(reader->arguments);
+    if (!lacks_value && optopt < FIRST_LONG_OPTION) {
+        refuse_unknown(reader, word, diag);
+        return;
+    }
+    const struct option_row *row = row_found(reader, optopt)->row;
+    diag_fail(diag, SST001A, lacks_value ? "--%s needs a value" : "--%s takes no value", row->name);
+    advise_on(row, diag);
 }
 
 static void take_all(const struct reader *reader)
@@ -179,7 +213,7 @@ static void take_all(const struct reader *reader)
         } else if (found == '?' || found == ':') {
             refuse_option(reader, words[at], found == ':');
         } else {
-            take_option(reader, found);
+            take_option(reader, row_found(reader, found));
         }
     }
     for (int i = optind; i < count; i++)
@@ -229,7 +263,7 @@ bool arguments_read(struct arguments *arguments, const struct option_table *tabl
     *LIST_ADD(arguments->arena, reader.words) = NULL;
     take_all(&reader);
     settle_threads(arguments);
-    dds_import(&arguments->dds, environ, complaint(arguments));
+    dds_import(&arguments->dds, environ, arguments_complaint(arguments));
     return !diag_failed(&arguments->diag);
 }
 
@@ -237,7 +271,7 @@ bool arguments_refuse_words(struct arguments *arguments, size_t first)
 {
     if (arguments->words.count <= first && arguments->trailing.count == 0)
         return !diag_failed(&arguments->diag);
-    struct diag *diag = complaint(arguments);
+    struct diag *diag = arguments_complaint(arguments);
     const char *word =
         arguments->words.count > first ? arguments->words.items[first] : arguments->trailing.items[0];
     const char *odd = typo_in_characters(word, strlen(word));
@@ -246,8 +280,13 @@ bool arguments_refuse_words(struct arguments *arguments, size_t first)
         return diag_advise(diag, "%s", odd);
     if (fnmatch("*.jcl", word, FNM_CASEFOLD) == 0)
         return diag_advise(diag, "A job is run by sortstep jcl, and checked by sortstep check.");
-    return diag_advise(diag, "A command comes first. A file is bound as NAME=PATH, as in SORTIN=data.txt. "
-                             "--help tells more.");
+    for (size_t i = 0; i < arguments->given.count; i++) {
+        const struct given_option option = arguments->given.items[i];
+        if (option.row->value && !option.value && strstr(option.row->value, word))
+            return diag_advise(diag, "Join it to its option: --%s=%s.", option.row->name, word);
+    }
+    return diag_advise(diag, "A command comes first. A file is bound as NAME=PATH, as in SORTIN=data.txt or "
+                             "SYSIN=step.cards.");
 }
 
 void arguments_print_help(const struct option_table *tables)

@@ -65,6 +65,9 @@ bool take_count(struct arguments *arguments, const char *text, void *member);
  * an error, so that a report can still be written.  TABLES end with one that has no rows. */
 bool arguments_read(struct arguments *arguments, const struct option_table *tables, char *const *argv);
 
+/* Where to describe an error.  Only the first is kept, in the diag of ARGUMENTS. */
+struct diag *arguments_complaint(struct arguments *arguments);
+
 /* Adds the words of TEXT, as a shell would split it but with no command run.  False if it would refuse. */
 bool arguments_split(struct arena *arena, const char *text, struct texts *words);
 

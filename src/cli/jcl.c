@@ -16,7 +16,8 @@
 
 static const char jcl_usage[] =
     "Usage: sortstep jcl JOB.jcl --catalog DIR [OPTION]...\n"
-    "Runs a job's steps as they are written.  Data set A.B.C is the file DIR/A.B.C.\n"
+    "Runs a job's steps as they are written.  Data set A.B.C is the file DIR/A.B.C,\n"
+    "and DIR/A.B.C.dcb holds its attributes, such as RECFM=FB,LRECL=80.\n"
     "\n"
     "  sortstep jcl daily.jcl --catalog data --proclib procs --programs bin\n"
     "  sortstep jcl daily.jcl --catalog data --dry-run > daily.sh\n"
@@ -92,11 +93,9 @@ static const struct option_row idcams_options[] = { CATALOG_ROW, { NULL } };
 
 static bool refuse(struct arguments *arguments, const char *text, const char *advice)
 {
-    if (!diag_failed(&arguments->diag)) {
-        diag_fail(&arguments->diag, SST001A, "%s", text);
-        diag_advise(&arguments->diag, "%s", advice);
-    }
-    return false;
+    struct diag *diag = arguments_complaint(arguments);
+    diag_fail(diag, SST001A, "%s", text);
+    return diag_advise(diag, "%s", advice);
 }
 
 static const char *login_name(struct arena *arena)
@@ -112,8 +111,9 @@ bool jcl_settle_request(struct arguments *arguments, struct job_request *request
     request->site.now = arguments->options.now;
     for (size_t i = 0; i < arguments->dds.all.count; i++)
         if (!arguments->dds.all.items[i]->from_environment)
-            return refuse(arguments, "a job takes its DDs from its JCL",
-                          "A symbol is given as --set SYMBOL=VALUE.");
+            return refuse(
+                arguments, "a job takes its DDs from its JCL",
+                "Give a symbol as --set SYMBOL=VALUE. To check one step, bind its cards as SYSIN=FILE.");
     arguments->dds.all.count = 0;
     if (arguments->options.cards.count > 0 || arguments->options.parm)
         return refuse(arguments, "a job takes its cards and PARM from its JCL", "Leave out -e and --parm.");
