@@ -10,8 +10,8 @@
 #include "copybook/copybook.h"
 
 #include "base/record.h"
-#include "base/utf8.h"
 #include "copybook/entry.h"
+#include "copybook/literal.h"
 
 #define MAX_SYMBOLS 100000
 #define MAX_DIMENSIONS 49
@@ -21,9 +21,6 @@ struct namer {
     struct copybook *copybook;
     struct entry_list entries;
     const struct cobol_entry *entry; /* in hand */
-    const struct source *source;
-    size_t offset; /* of the record */
-    struct diag failure;
 };
 
 static void add_card(const struct namer *namer, const char *text, const uint8_t *contents)
@@ -123,82 +120,43 @@ static void add_item(const struct namer *namer, const char *name)
         add_occurrences(namer, name, offset, tables, count);
 }
 
-/* TEXT as it is stored in a field with SCALE implied decimals, or NULL if it has more. */
-static const char *scaled(struct arena *arena, const char *text, int scale)
-{
-    const char *digits = text + strspn(text, "+-"), *point = strchrnul(digits, '.');
-    const char *all = arena_format(arena, "%.*s%s%0*d", (int)(point - digits), digits, point + (*point != 0),
-                                   MAX_DIGITS, 0);
-    const int kept = (int)size_less((size_t)(point - digits + MAX_POSITION + scale), MAX_POSITION);
-    const int zeros = (int)strspn(all, "0");
-    if (strchr(text, 'E') || scale > MAX_DIGITS || kept - zeros > MAX_DIGITS ||
-        all[kept + (int)strspn(all + kept, "0")])
-        return NULL;
-    return kept <= zeros ? "+0"
-                         : arena_format(arena, "%c%.*s", *text == '-' ? '-' : '+', kept - zeros, all + zeros);
-}
-
-/* PREFIX and TEXT between apostrophes, repeated to LENGTH characters; or NULL if those are too many. */
-static const char *string(struct arena *arena, char prefix, const char *text, size_t length)
-{
-    if (!*text || length > (prefix == 'X' ? 2U : 1U) * MAX_SYMBOL_CONSTANT)
-        return NULL;
-    char *all = arena_alloc(arena, 4 * length + 1), *to = all;
-    for (const char *at = text; length > 0; length--, at = *at ? at : text) {
-        const char *start = at;
-        utf8_next(&at);
-        to = mempcpy(to, start, (size_t)(at - start));
-    }
-    return arena_format(arena, "%c%s", prefix, symbol_quoted(arena, all, strlen(all)));
-}
-
-/* As a constant to compare the condition's item with, or NULL. */
-static const char *constant(const struct namer *namer, const struct token *token, bool repeats)
-{
-    const struct cobol_entry *item = namer->entry->parent;
-    const size_t length = item->field.length;
-    const char *text = token->text;
-    struct arena *arena = namer->arena;
-    if (token->kind != TOKEN_WORD)
-        return token->kind == TOKEN_NATIONAL ? NULL
-               : token->kind == TOKEN_HEX    ? string(arena, 'X', text, repeats ? 2 * length : strlen(text))
-                                             : string(arena, 'C', text, repeats ? length : utf8_length(text));
-    switch (*text) {
-    case 'S':
-        return "C' '";
-    case 'L':
-    case 'N':
-        return "X'00'";
-    case 'H':
-        return string(arena, 'X', "F", 2 * length);
-    case 'Q':
-        return string(arena, 'C', "\"", length);
-    case 'Z':
-        return item->shape.numeric ? "+0" : string(arena, 'C', "0", length);
-    default:
-        return item->shape.numeric ? scaled(arena, text, item->shape.scale)
-                                   : string(arena, 'C', text, strlen(text));
-    }
-}
-
 static void add_condition(const struct namer *namer, const char *name)
 {
+    const struct cobol_entry *item = namer->entry->parent;
     const size_t count = namer->entry->values.count;
     for (size_t i = 0; i < count; i++) {
         const struct value *value = &namer->entry->values.items[i];
         const char *own = count > 1 ? arena_format(namer->arena, "%s_%zu", name, i + 1) : name;
         add_symbol(namer, value->last ? arena_format(namer->arena, "%s_FROM", own) : own,
-                   constant(namer, value->first, value->repeats), NULL);
+                   literal_constant(namer->arena, item, value->first, value->repeats), NULL);
         if (value->last)
-            add_symbol(namer, arena_format(namer->arena, "%s_THRU", own), constant(namer, value->last, false),
-                       NULL);
+            add_symbol(namer, arena_format(namer->arena, "%s_THRU", own),
+                       literal_constant(namer->arena, item, value->last, false), NULL);
     }
+}
+
+static bool name_entries(struct namer *namer, struct diag *diag)
+{
+    for (size_t i = 0; i < namer->entries.count; i++) {
+        const struct cobol_entry *entry = namer->entry = namer->entries.items[i];
+        const char *name = entry->name ? symbol_name(namer) : NULL;
+        if (name && entry->level == LEVEL_CONDITION)
+            add_condition(namer, name);
+        else if (name)
+            add_item(namer, name);
+        else if (entry->name)
+            leave_out(namer, entry->name, "nothing tells it from another of that name");
+        if (namer->copybook->contents.count > MAX_SYMBOLS)
+            return diag_at(diag, entry->place, SST013A, "a copybook makes at most %d symbols", MAX_SYMBOLS);
+    }
+    return true;
 }
 
 /* The first form that fits is taken.  If none does, the one that fits longest was meant. */
 static bool read_any_form(struct arena *arena, const struct source *source, struct entry_list *entries,
                           struct diag *diag)
 {
+    struct diag likeliest = { NO_MESSAGE };
     size_t furthest = 0;
     for (enum source_form form = FORM_FIXED; form < SOURCE_FORMS; form++) {
         struct diag failure = { NO_MESSAGE };
@@ -208,45 +166,41 @@ static bool read_any_form(struct arena *arena, const struct source *source, stru
             return true;
         const size_t reached = tokens ? 1 + entries->count : 0;
         if (form == FORM_FIXED || reached > furthest)
-            *diag = failure;
+            likeliest = failure;
         furthest = size_max(furthest, reached);
     }
+    *diag = likeliest;
     return false;
 }
 
-static void name_entries(void *context)
+/* The arguments and the result of a copybook_read, which runs on a ration. */
+struct request {
+    struct namer namer;
+    const struct source *source;
+    size_t offset; /* of the record */
+    struct diag *diag;
+    bool succeeded;
+};
+
+static void read_and_name(void *context)
 {
-    struct namer *namer = context;
-    struct copybook *copybook = namer->copybook;
-    struct diag failure = { NO_MESSAGE };
-    if (!read_any_form(namer->arena, namer->source, &namer->entries, &failure) ||
-        !storage_place(namer->arena, namer->entries, &copybook->record, &failure)) {
-        namer->failure = failure;
+    struct request *request = context;
+    struct namer *namer = &request->namer;
+    struct field *record = &namer->copybook->record;
+    if (!read_any_form(namer->arena, request->source, &namer->entries, request->diag) ||
+        !storage_place(namer->arena, namer->entries, record, request->diag))
         return;
-    }
-    copybook->record.offset = namer->offset;
-    for (size_t i = 0; i < namer->entries.count && !diag_failed(&namer->failure); i++) {
-        const struct cobol_entry *entry = namer->entry = namer->entries.items[i];
-        const char *name = entry->name ? symbol_name(namer) : NULL;
-        if (name)
-            (entry->level == LEVEL_CONDITION ? add_condition : add_item)(namer, name);
-        else if (entry->name)
-            leave_out(namer, entry->name, "nothing tells it from another of that name");
-        if (copybook->contents.count > MAX_SYMBOLS)
-            diag_at(&namer->failure, entry->place, SST013A, "a copybook makes at most %d symbols",
-                    MAX_SYMBOLS);
-    }
+    record->offset = request->offset;
+    request->succeeded = name_entries(namer, request->diag);
 }
 
 bool copybook_read(struct copybook *copybook, struct arena *arena, const struct source *source, bool variable,
                    struct diag *diag)
 {
-    struct namer namer = { arena, copybook, .source = source, .offset = variable ? RDW_LENGTH : 0 };
-    if (!arena_ration(arena, &(size_t){ 0 }, name_entries, &namer))
+    struct request request = { { arena, copybook }, source, variable ? RDW_LENGTH : 0, diag };
+    if (!arena_ration(arena, &(size_t){ 0 }, read_and_name, &request))
         return diag_fail(diag, SST013A, "the copybook takes more than %zu MiB to prepare", RATION / MIB);
-    if (diag_failed(&namer.failure))
-        *diag = namer.failure;
-    return !diag_failed(&namer.failure);
+    return request.succeeded;
 }
 
 void copybook_define(const struct copybook *copybook, struct symbols *symbols, const struct reading *reading,

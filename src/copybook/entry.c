@@ -82,7 +82,8 @@ static bool read_sign(struct entry_reader *r, int sign)
 
 static bool read_sync(struct entry_reader *r, UNUSED int value)
 {
-    return r->entry->synchronized = true;
+    r->entry->synchronized = true;
+    return true;
 }
 
 static bool read_occurs(struct entry_reader *r, UNUSED int value)

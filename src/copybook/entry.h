@@ -1,5 +1,5 @@
 /* entry.h - the data description entries of a copybook.  entry.c reads them, storage.c places them, and
- * symnames.c names them. */
+ * copybook.c names them. */
 #ifndef SORTSTEP_COPYBOOK_ENTRY_H
 #define SORTSTEP_COPYBOOK_ENTRY_H
 

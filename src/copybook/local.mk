@@ -3,6 +3,8 @@ libsortstep_a_SOURCES += \
 	src/copybook/copybook.h \
 	src/copybook/entry.c \
 	src/copybook/entry.h \
+	src/copybook/literal.c \
+	src/copybook/literal.h \
 	src/copybook/storage.c \
 	src/copybook/tokens.c \
 	src/copybook/tokens.h

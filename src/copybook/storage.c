@@ -30,7 +30,8 @@ static bool too_long(const struct placer *placer, const struct cobol_entry *entr
                    MAX_POSITION);
 }
 
-static void add_symbols(struct shape *shape, char symbol, size_t count, bool *fraction)
+/* *FRACTION says whether the decimal point has been passed.  A leading P lies after it. */
+static void add_picture_symbol(struct shape *shape, char symbol, size_t count, bool *fraction)
 {
     shape->numeric &= strchr("9SVP", symbol) != NULL;
     shape->is_signed |= symbol == 'S';
@@ -59,12 +60,12 @@ static bool read_shape(const struct placer *placer, struct cobol_entry *entry)
         if (count > MAX_POSITION || entry->shape.positions > MAX_POSITION ||
             abs(entry->shape.scale) > MAX_POSITION)
             return too_long(placer, entry);
-        add_symbols(&entry->shape, symbol, count, &fraction);
+        add_picture_symbol(&entry->shape, symbol, count, &fraction);
     }
     return entry->shape.positions > 0 || wrong(placer, entry, "has a picture that takes no storage");
 }
 
-/* Returns the contents. */
+/* Gives ENTRY its field, all of whose bytes hold CONTENT, and returns their map. */
 static uint8_t *store_as(const struct placer *placer, struct cobol_entry *entry, const char *format,
                          size_t length, enum content content)
 {

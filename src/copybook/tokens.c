@@ -140,7 +140,9 @@ static bool scan_line(struct scanner *s, enum source_form form)
     skip_separators(s);
     if (!strchr(" -", *indicator) || s->at == s->end || *s->at == '*' || strncmp(s->at, ">>", 2) == 0)
         return true;
-    if (*indicator == '-' ? !resume(s) : s->quote && !never_closed(s))
+    if (*indicator != '-' && s->quote)
+        return never_closed(s);
+    if (*indicator == '-' && !resume(s))
         return false;
     for (skip_separators(s); s->at < s->end && strncmp(s->at, "*>", 2) != 0; skip_separators(s))
         scan_token(s);
@@ -156,8 +158,10 @@ const struct token *tokens_read(struct arena *arena, const struct source *source
         if (!scan_line(&s, form))
             return NULL;
     }
-    if (s.quote && !never_closed(&s))
+    if (s.quote) {
+        never_closed(&s);
         return NULL;
+    }
     const struct token end = { TOKEN_END, "", latest(&s, 1)->place };
     *LIST_ADD(arena, s.tokens) = end;
     return s.tokens.items;
