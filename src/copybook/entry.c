@@ -208,6 +208,9 @@ static bool adopt(struct entry_reader *r, struct cobol_entry *latest)
     if (entry->level == LEVEL_CONDITION) {
         if (!latest || entry->values.count == 0)
             return diag_at(r->diag, entry->place, SST040A, "level 88 needs an item before it, and a VALUE");
+        if (entry->picture || entry->usage || entry->occurs || entry->redefines)
+            return diag_at(r->diag, entry->place, SST040A,
+                           "level 88 takes no clause but VALUE: a period may be missing");
         entry->parent = latest;
         return true;
     }
