@@ -3,7 +3,6 @@
 
 #include "copybook/literal.h"
 
-#include "base/record.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "cards/parser.h"
@@ -14,7 +13,7 @@ static const char *scaled(struct arena *arena, const char *text, int scale)
     const char *digits = text + strspn(text, "+-"), *point = strchrnul(digits, '.');
     const char *all = arena_format(arena, "%.*s%s%0*d", (int)(point - digits), digits, point + (*point != 0),
                                    MAX_DIGITS, 0);
-    const int kept = (int)size_less((size_t)(point - digits + MAX_POSITION + scale), MAX_POSITION);
+    const int places = (int)(point - digits) + scale, kept = places > 0 ? places : 0;
     const int zeros = (int)strspn(all, "0");
     if (strchr(text, 'E') || scale > MAX_DIGITS || kept - zeros > MAX_DIGITS ||
         all[kept + (int)strspn(all + kept, "0")])
@@ -37,21 +36,30 @@ static const char *string(struct arena *arena, char prefix, const char *text, si
     return arena_format(arena, "%c%s", prefix, symbol_quoted(arena, all, strlen(all)));
 }
 
+/* Cards have no constants for characters of two bytes, or for floating point. */
+static bool has_own_encoding(const struct cobol_entry *item)
+{
+    return item->shape.wide || item->usage == USAGE_NATIONAL || item->field.format->family == FAMILY_FLOAT;
+}
+
 const char *literal_constant(struct arena *arena, const struct cobol_entry *item, const struct token *literal,
                              bool repeats)
 {
     const size_t length = item->field.length;
     const char *text = literal->text;
+    const bool is_word = literal->kind == TOKEN_WORD;
     if (literal->kind == TOKEN_NATIONAL)
         return NULL;
     if (literal->kind == TOKEN_HEX)
         return string(arena, 'X', text, repeats ? 2 * length : strlen(text));
-    if (literal->kind == TOKEN_TEXT)
-        return string(arena, 'C', text, repeats ? length : utf8_length(text));
-    if (text_starts(text, "LOW-VALUE") || text_starts(text, "NULL"))
+    if (is_word && (text_starts(text, "LOW-VALUE") || text_starts(text, "NULL")))
         return "X'00'";
-    if (text_starts(text, "HIGH-VALUE"))
+    if (is_word && text_starts(text, "HIGH-VALUE"))
         return string(arena, 'X', "F", 2 * length);
+    if (has_own_encoding(item))
+        return NULL;
+    if (!is_word)
+        return string(arena, 'C', text, repeats ? length : utf8_length(text));
     if (text_starts(text, "SPACE"))
         return "C' '";
     if (text_starts(text, "QUOTE"))
