@@ -4,7 +4,6 @@
 
 #include "copybook/entry.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 
 #define MAX_ENTRIES 10000
@@ -25,14 +24,9 @@ struct clause_row {
 
 static const struct clause_row *find_clause(const struct token *token);
 
-static bool is(const struct token *token, const char *words)
-{
-    return token->kind == TOKEN_WORD && fnmatch(words, token->text, FNM_EXTMATCH) == 0;
-}
-
 static bool accept(struct entry_reader *r, const char *words)
 {
-    const bool found = is(r->at, words);
+    const bool found = token_is(r->at, words);
     r->at += found;
     return found;
 }
@@ -88,9 +82,9 @@ static bool read_sync(struct entry_reader *r, UNUSED int value)
 
 static bool read_occurs(struct entry_reader *r, UNUSED int value)
 {
-    if (is(r->at, "+([0-9])") && is(r->at + 1, "TO"))
+    if (token_is(r->at, "+([0-9])") && token_is(r->at + 1, "TO"))
         r->at += 2;
-    if (!is(r->at, "*(0)[1-9]*([0-9])"))
+    if (!token_is(r->at, "*(0)[1-9]*([0-9])"))
         return expected(r, "a number of occurrences");
     r->entry->occurs = size_min(strtoul(r->at++->text, NULL, 10), UINT32_MAX);
     return true;
@@ -107,8 +101,8 @@ static bool read_names(struct entry_reader *r, int depends)
 
 static bool at_literal(const struct entry_reader *r)
 {
-    return r->at->kind > TOKEN_WORD || is(r->at, "?([-+])*([0-9])?(.)+([0-9])?(E*)") ||
-           is(r->at, "@(ZERO|ZEROE|SPACE|HIGH-VALUE|LOW-VALUE|QUOTE|NULL)?(S)");
+    return r->at->kind > TOKEN_WORD || token_is(r->at, "?([-+])*([0-9])?(.)+([0-9])?(E*)") ||
+           token_is(r->at, "@(ZERO|ZEROE|SPACE|HIGH-VALUE|LOW-VALUE|QUOTE|NULL)?(S)");
 }
 
 static bool read_values(struct entry_reader *r, UNUSED int unused)
@@ -125,7 +119,7 @@ static bool read_values(struct entry_reader *r, UNUSED int unused)
             value.last = r->at++;
         }
         *LIST_ADD(r->arena, r->entry->values) = value;
-    } while (r->entry->level == LEVEL_CONDITION && (at_literal(r) || is(r->at, "ALL")));
+    } while (r->entry->level == LEVEL_CONDITION && (at_literal(r) || token_is(r->at, "ALL")));
     return true;
 }
 
@@ -169,7 +163,7 @@ static const struct clause_row clauses[] = {
 static const struct clause_row *find_clause(const struct token *token)
 {
     for (size_t i = 0; i < COUNT_OF(clauses); i++)
-        if (is(token, clauses[i].words))
+        if (token_is(token, clauses[i].words))
             return &clauses[i];
     return NULL;
 }
@@ -178,15 +172,15 @@ static const struct clause_row *find_clause(const struct token *token)
 static bool read_entry(struct entry_reader *r)
 {
     struct cobol_entry *entry = r->entry;
-    if (is(r->at, "@(COPY|REPLACE)")) {
+    if (token_is(r->at, "@(COPY|REPLACE)")) {
         diag_at(r->diag, r->at->place, SST002A, "%s within a copybook is not supported", r->at->text);
         return diag_advise(r->diag, "Put the text that it stands for in its place.");
     }
-    if (!is(r->at, "@(?(0)[1-9]|[1-4][0-9]|66|77|88)"))
+    if (!token_is(r->at, "@(?(0)[1-9]|[1-4][0-9]|66|77|88)"))
         return expected(r, "a level number: 1 to 49, 66, 77 or 88");
     entry->level = (unsigned)strtoul(r->at->text, NULL, 10);
     entry->place = r->at++->place;
-    if (!accept(r, "FILLER") && is(r->at, "+([-A-Z0-9_:#$@()])") && !find_clause(r->at)) {
+    if (!accept(r, "FILLER") && token_is(r->at, "+([-A-Z0-9_:#$@()])") && !find_clause(r->at)) {
         entry->place = r->at->place;
         entry->name = r->at++->text;
     }
@@ -230,9 +224,10 @@ static bool adopt(struct entry_reader *r, struct cobol_entry *latest)
 /* DCLGEN puts a table's declaration before its record. */
 static void skip_between_entries(struct entry_reader *r)
 {
-    for (bool in_sql = false; r->at->kind && (in_sql || r->at->kind == TOKEN_PERIOD || is(r->at, "EXEC"));
-         r->at++)
-        in_sql = (in_sql || is(r->at, "EXEC")) && !is(r->at, "END-EXEC") && !is(r->at, "INCLUDE");
+    for (bool in_sql = false;
+         r->at->kind && (in_sql || r->at->kind == TOKEN_PERIOD || token_is(r->at, "EXEC")); r->at++)
+        in_sql = (in_sql || token_is(r->at, "EXEC")) && !token_is(r->at, "END-EXEC") &&
+                 !token_is(r->at, "INCLUDE");
 }
 
 bool entries_read(struct arena *arena, const struct token *tokens, struct entry_list *entries,

@@ -72,13 +72,29 @@ static void scan_literal(struct scanner *s)
     extend(s, text);
 }
 
+bool token_is(const struct token *token, const char *pattern)
+{
+    return token->kind == TOKEN_WORD && fnmatch(pattern, token->text, FNM_EXTMATCH) == 0;
+}
+
+static bool awaits_picture(const struct scanner *s)
+{
+    return token_is(latest(s, token_is(latest(s, 1), "IS") ? 2 : 1), "PIC?(TURE)");
+}
+
+/* A comment or a directive, which takes the rest of its line.  A picture may start with * or $ too. */
+static bool is_aside(const struct scanner *s, const char *text)
+{
+    return text_starts(text, "*>") || text_starts(text, ">>") ||
+           ((*text == '*' || *text == '$') && !awaits_picture(s));
+}
+
 /* Only a picture holds commas.  A period is part of a word unless a blank follows it. */
 static const char *scan_word(struct scanner *s)
 {
     const char *start = s->at;
-    const size_t back = strcmp(latest(s, 1)->text, "IS") == 0 ? 2 : 1;
-    const char *stops = fnmatch("PIC?(TURE)", latest(s, back)->text, FNM_EXTMATCH) == 0 ? " " : " ,;'\"";
-    while (s->at < s->end && !strchr(stops, *s->at) && strncmp(s->at, "*>", 2) != 0)
+    const char *stops = awaits_picture(s) ? " " : " ,;'\"";
+    while (s->at < s->end && !strchr(stops, *s->at) && !text_starts(s->at, "*>"))
         s->at++;
     s->at -= s->at - start > 1 && strchr(".,;", s->at[-1]);
     return text_upper(s->arena, start, (size_t)(s->at - start));
@@ -127,7 +143,8 @@ static bool scan_line(struct scanner *s, enum source_form form)
     const char *text = s->card->text, *first = text + strspn(text, " "), *indicator = " ";
     s->at = text;
     s->end = form == FORM_FIXED ? utf8_skip(text, LAST_COLUMN) : text + strlen(text);
-    if (strncmp(first, ">>", 2) == 0 || *first == '$' || strncmp(first, "*>", 2) == 0)
+    /* Before column 7, a lone asterisk may be part of the sequence area. */
+    if (is_aside(s, first) && (*first != '*' || first[1] == '>'))
         return true;
     if (form != FORM_FREE) {
         indicator = utf8_skip(text, SEQUENCE_COLUMNS);
@@ -138,13 +155,13 @@ static bool scan_line(struct scanner *s, enum source_form form)
             return fail(s, first, "other lines have columns 1-7 for a sequence number, but this one has not");
     }
     skip_separators(s);
-    if (!strchr(" -", *indicator) || s->at == s->end || *s->at == '*' || strncmp(s->at, ">>", 2) == 0)
+    if (!strchr(" -", *indicator) || s->at == s->end || (*indicator == ' ' && is_aside(s, s->at)))
         return true;
     if (*indicator != '-' && s->quote)
         return never_closed(s);
     if (*indicator == '-' && !resume(s))
         return false;
-    for (skip_separators(s); s->at < s->end && strncmp(s->at, "*>", 2) != 0; skip_separators(s))
+    for (skip_separators(s); s->at < s->end && !text_starts(s->at, "*>"); skip_separators(s))
         scan_token(s);
     return true;
 }

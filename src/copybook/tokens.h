@@ -19,6 +19,9 @@ struct token {
     struct place place;
 };
 
+/* Whether it is a word that fits PATTERN, which is one of fnmatch with FNM_EXTMATCH. */
+bool token_is(const struct token *token, const char *pattern);
+
 /* The tokens end with a TOKEN_END.  NULL if SOURCE is not in that FORM. */
 const struct token *tokens_read(struct arena *arena, const struct source *source, enum source_form form,
                                 struct diag *diag);
