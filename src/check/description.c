@@ -3,18 +3,24 @@
 
 #include "check/description.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 #include "check/phrases.h"
 
 #define INDENT 2
 
 void describe_line(struct description *d, const char *format, ...)
 {
-    struct diag line;
+    char *text;
     va_list arguments;
     va_start(arguments, format);
-    diag_vfail(&line, NO_MESSAGE, format, arguments);
+    const int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    *LIST_ADD(d->arena, d->lines) = arena_format(d->arena, "%*s%s", INDENT * d->depth, "", line.text);
+    if (length < 0)
+        arena_exhausted(d->arena);
+    arena_defer(d->arena, free, text);
+    *LIST_ADD(d->arena, d->lines) = arena_format(d->arena, "%*s%s", INDENT * d->depth, "", text);
 }
 
 size_t described_lrecl(const struct dataset *dataset)
