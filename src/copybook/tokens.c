@@ -11,6 +11,7 @@
 #define TAB_STOP 8
 #define SEQUENCE_COLUMNS 6
 #define LAST_COLUMN 72
+#define SEPARATORS " ,;"
 
 struct scanner {
     struct arena *arena;
@@ -77,23 +78,24 @@ bool token_is(const struct token *token, const char *pattern)
     return token->kind == TOKEN_WORD && fnmatch(pattern, token->text, FNM_EXTMATCH) == 0;
 }
 
-static bool awaits_picture(const struct scanner *s)
+/* Whether a picture follows the token that stands BACK from the end. */
+static bool leads_to_picture(const struct scanner *s, size_t back)
 {
-    return token_is(latest(s, token_is(latest(s, 1), "IS") ? 2 : 1), "PIC?(TURE)");
+    return token_is(latest(s, back + token_is(latest(s, back), "IS")), "PIC?(TURE)");
 }
 
 /* A comment or a directive, which takes the rest of its line.  A picture may start with * or $ too. */
 static bool is_aside(const struct scanner *s, const char *text)
 {
     return text_starts(text, "*>") || text_starts(text, ">>") ||
-           ((*text == '*' || *text == '$') && !awaits_picture(s));
+           ((*text == '*' || *text == '$') && !leads_to_picture(s, 1));
 }
 
 /* Only a picture holds commas.  A period is part of a word unless a blank follows it. */
-static const char *scan_word(struct scanner *s)
+static const char *scan_word(struct scanner *s, bool is_picture)
 {
     const char *start = s->at;
-    const char *stops = awaits_picture(s) ? " " : " ,;'\"";
+    const char *stops = is_picture ? " " : SEPARATORS "'\"";
     while (s->at < s->end && !strchr(stops, *s->at) && !text_starts(s->at, "*>"))
         s->at++;
     s->at -= s->at - start > 1 && strchr(".,;", s->at[-1]);
@@ -103,7 +105,7 @@ static const char *scan_word(struct scanner *s)
 static void scan_token(struct scanner *s)
 {
     const char *start = s->at;
-    const char *word = *start == '\'' || *start == '"' ? "" : scan_word(s);
+    const char *word = *start == '\'' || *start == '"' ? "" : scan_word(s, leads_to_picture(s, 1));
     if (s->at < s->end && (*s->at == '\'' || *s->at == '"') && strlen(word) <= 2) {
         s->quote = *s->at++;
         add(s, !*word ? TOKEN_TEXT : strcmp(word, "X") == 0 ? TOKEN_HEX : TOKEN_NATIONAL, start);
@@ -114,16 +116,16 @@ static void scan_token(struct scanner *s)
     }
 }
 
-static void skip_separators(struct scanner *s)
+static void skip_any(struct scanner *s, const char *characters)
 {
-    while (s->at < s->end && strchr(" ,;", *s->at))
+    while (s->at < s->end && strchr(characters, *s->at))
         s->at++;
 }
 
 static bool resume(struct scanner *s)
 {
     if (!s->quote) {
-        extend(s, scan_word(s));
+        extend(s, scan_word(s, leads_to_picture(s, 2)));
         return true;
     }
     if (*s->at != s->quote)
@@ -154,14 +156,14 @@ static bool scan_line(struct scanner *s, enum source_form form)
             fnmatch("*( )[0-9]?([0-9])+( )[[:alpha:]]*", sequence, FNM_EXTMATCH) == 0)
             return fail(s, first, "other lines have columns 1-7 for a sequence number, but this one has not");
     }
-    skip_separators(s);
+    skip_any(s, *indicator == '-' ? " " : SEPARATORS);
     if (!strchr(" -", *indicator) || s->at == s->end || (*indicator == ' ' && is_aside(s, s->at)))
         return true;
     if (*indicator != '-' && s->quote)
         return never_closed(s);
     if (*indicator == '-' && !resume(s))
         return false;
-    for (skip_separators(s); s->at < s->end && !text_starts(s->at, "*>"); skip_separators(s))
+    for (skip_any(s, SEPARATORS); s->at < s->end && !text_starts(s->at, "*>"); skip_any(s, SEPARATORS))
         scan_token(s);
     return true;
 }
