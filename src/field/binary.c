@@ -53,7 +53,8 @@ const struct codec codec_unsigned = { .digits = binary_digits,
                                       .key = unsigned_key,
                                       .read = unsigned_read,
                                       .write = unsigned_write,
-                                      .length_for = binary_length };
+                                      .length_for = binary_length,
+                                      .writes_binary = true };
 
 static void signed_key(const struct field *field, UNUSED const struct dialect *dialect, const uint8_t *bytes,
                        uint8_t *key, size_t length)
@@ -90,7 +91,8 @@ const struct codec codec_signed = { .digits = binary_digits,
                                     .key = signed_key,
                                     .read = signed_read,
                                     .write = signed_write,
-                                    .length_for = binary_length };
+                                    .length_for = binary_length,
+                                    .writes_binary = true };
 
 static size_t float_digits(UNUSED const struct field *field)
 {
@@ -127,4 +129,5 @@ const struct codec codec_float = { .digits = float_digits,
                                    .key_length = same_length,
                                    .key = float_key,
                                    .read = float_read,
-                                   .write = float_write };
+                                   .write = float_write,
+                                   .writes_binary = true };

@@ -215,10 +215,11 @@ const struct codec codec_packed = { .digits = packed_digits,
                                     .key = packed_key,
                                     .read = packed_read,
                                     .write = packed_write,
-                                    .length_for = packed_length };
-const struct codec codec_packed_f = { .digits = packed_digits,
-                                      .write = packed_f_write,
-                                      .length_for = packed_length };
+                                    .length_for = packed_length,
+                                    .writes_binary = true };
+const struct codec codec_packed_f = {
+    .digits = packed_digits, .write = packed_f_write, .length_for = packed_length, .writes_binary = true
+};
 
 /* PD0: packed, without its first nibble and its sign. */
 

@@ -45,11 +45,11 @@ struct rendering {
 /* A LENGTH of 0 is the natural one. */
 struct rendering rendering_edited(const struct pattern *pattern, size_t length);
 struct rendering rendering_converted(const struct format *format, size_t digits, size_t length);
+
 static inline bool rendering_is_binary(const struct rendering *rendering)
 {
     const struct format *format = rendering->target.format;
-    return format && (format->family == FAMILY_BINARY || format->family == FAMILY_SIGNED_BINARY ||
-                      format->family == FAMILY_FLOAT || format->name[0] == 'P');
+    return format && format->codec->writes_binary;
 }
 
 void rendering_write(const struct rendering *rendering, const struct dialect *dialect, struct number number,

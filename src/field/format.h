@@ -1,5 +1,5 @@
 /* format.h - fields, and the table of their formats.  The cards may use a format wherever its row has lengths
- * for that use, and everything above this folder reaches a field's bytes through its codec. */
+ * for that use, and the folders above reach a field's value through its codec. */
 #ifndef SORTSTEP_FIELD_FORMAT_H
 #define SORTSTEP_FIELD_FORMAT_H
 
@@ -46,9 +46,11 @@ struct codec {
                   uint8_t *bytes);
     /* The length that a conversion gives to a number of so many digits. */
     size_t (*length_for)(size_t digits);
+    bool writes_binary; /* WRITE gives bytes that are no characters */
 };
 
-/* Formats of one family may be compared with each other. */
+/* Formats of one family may be compared with each other, and so their keys are laid out alike.  The bytes of
+ * FAMILY_BINARY serve as its key, and those of FAMILY_FLOAT are summed by hexfloat.h, without the codec. */
 enum family {
     FAMILY_NONE,
     FAMILY_CHARACTER,
