@@ -6,6 +6,7 @@
 #include "check/migration.h"
 #include "plan/sources.h"
 
+/* The notices are those which say that a card has no effect. */
 static bool is_finding(const struct log_entry *entry)
 {
     static const enum message notices[] = { ICE002I, ICE074I, ICE150I, ICE155I, ICE211I, ICE219I };
@@ -17,9 +18,9 @@ static bool is_finding(const struct log_entry *entry)
 
 struct review check_conclude(const struct plan *plan, struct log *log)
 {
-    struct review review = { log->errors > 0 ? CHECK_ERRORS : CHECK_CLEAN,
-                             { log->arena, .errors = log->errors },
-                             log->errors > 0 ? NULL : plan };
+    struct review review = { .code = log->errors > 0 ? CHECK_ERRORS : CHECK_CLEAN,
+                             .findings = { .arena = log->arena, .errors = log->errors },
+                             .plan = log->errors > 0 ? NULL : plan };
     if (review.plan)
         migration_review(plan, log);
     for (size_t i = 0; i < log->entries.count; i++) {

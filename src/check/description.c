@@ -104,7 +104,12 @@ static void describe_keys(struct description *d, const struct task_plan *task, s
 
 static void describe_summary(struct description *d, const struct task_plan *task)
 {
-    static const char *const aggregates[] = { "total", "least", "greatest", "average" };
+    static const char *const aggregates[] = {
+        [AGGREGATE_SUM] = "total",
+        [AGGREGATE_MIN] = "least",
+        [AGGREGATE_MAX] = "greatest",
+        [AGGREGATE_AVG] = "average",
+    };
     const struct summary *summary = task->sum.summary;
     if (summary->picks) {
         describe_line(d, "Of records with equal keys, keep those that DUPKEYS picks.");
@@ -148,12 +153,9 @@ static void describe_join(struct description *d, const struct join_plan *join)
         describe_task(d, &join->tasks[file], statements->files[file]->keys);
         d->depth--;
     }
-    describe_line(d, "Join them on those keys, and keep %s%s%s%s",
-                  statements->drops_pairs ? "only " : "the pairs",
-                  !*kept                    ? ""
-                  : statements->drops_pairs ? "the unpaired records of "
-                                            : " and the unpaired records of ",
-                  kept, join->whole ? "." : ", as:");
+    const char *pairs = statements->drops_pairs ? "only " : *kept ? "the pairs and " : "the pairs";
+    describe_line(d, "Join them on those keys, and keep %s%s%s%s", pairs,
+                  *kept ? "the unpaired records of " : "", kept, join->whole ? "." : ", as:");
     for (size_t i = 0, offset = 0; i < statements->fields.count; i++) {
         const struct joined_field *joined = &statements->fields.items[i];
         describe_line(d, "  %-9s %s", phrase_columns(d->arena, offset, joined->field.length),

@@ -10,6 +10,7 @@
 
 #define PROBES "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 
+/* The Latin-1 character that BYTE is in EBCDIC. */
 static uint8_t meaning(const struct charset *charset, uint8_t byte)
 {
     return charset->to_latin1[charset->from_ebcdic[byte]];
@@ -33,12 +34,11 @@ static bool is_packed(struct span hex)
 
 bool ebcdic_is_text(struct span hex, const struct charset *charset, bool binary)
 {
-    const uint8_t next_line = 0x85;
     bool differs = false, is_ascii_word = hex.length > 1;
     for (size_t i = 0; i < hex.length; i++) {
         const uint8_t c = meaning(charset, hex.data[i]);
         if (binary ? !ebcdic_is_plain(charset, hex.data[i])
-                   : !isprint(c) && c != '\t' && c != '\r' && c != '\n' && c != next_line)
+                   : !isprint(c) && c != '\t' && c != '\r' && c != '\n' && c != NEXT_LINE)
             return false;
         differs |= charset->from_ebcdic[hex.data[i]] != hex.data[i];
         is_ascii_word &= isalnum(charset->to_latin1[hex.data[i]]) != 0;
@@ -72,6 +72,7 @@ static bool bounds(const struct cond *term, const struct field *field)
            term->field.offset == field->offset;
 }
 
+/* Whether VALUE satisfies those terms of LIST that bound FIELD. */
 static bool passes(const struct cond *list, const struct field *field, struct span value,
                    const struct charset *charset, bool in_ebcdic)
 {
@@ -81,9 +82,9 @@ static bool passes(const struct cond *list, const struct field *field, struct sp
         if (!bounds(term, field))
             continue;
         const int order = compare(value, term->constant.bytes, charset, in_ebcdic);
-        if (any == (bool)(term->outcomes & (order < 0 ? OUTCOME_BELOW
-                                            : order   ? OUTCOME_ABOVE
-                                                      : OUTCOME_EQUAL)))
+        const enum outcome outcome = order < 0 ? OUTCOME_BELOW : order > 0 ? OUTCOME_ABOVE : OUTCOME_EQUAL;
+        const bool holds = term->outcomes & outcome;
+        if (holds == any)
             return any;
     }
     return !any;

@@ -13,10 +13,10 @@
 struct reviewer {
     struct log *log;
     const struct task_plan *task;
-    struct layout layout; /* of the records that the statement in hand sees */
-    bool ascii, reorders; /* REORDERS: characters do not have the order that z/OS gave them */
-    bool knows_text;      /* SST124W has been given */
-    LIST(const struct cond *) tests;
+    struct layout layout;            /* of the records that the statement in hand sees */
+    bool ascii, reorders;            /* REORDERS: characters do not have the order that z/OS gave them */
+    bool warned_of_lines;            /* SST124W is given only once */
+    LIST(const struct cond *) tests; /* all that have been met, in order */
 };
 
 PRINTF_LIKE(5)
@@ -35,10 +35,10 @@ static void warn(const struct reviewer *reviewer, struct place place, enum messa
 
 static void review_number(struct reviewer *reviewer, const struct field *field)
 {
-    if (reviewer->knows_text || !reviewer->layout.text || field->parsed ||
+    if (reviewer->warned_of_lines || !reviewer->layout.text || field->parsed ||
         !(format_is(field->format, "PD") || format_is(field->format, "FI")))
         return;
-    reviewer->knows_text = true;
+    reviewer->warned_of_lines = true;
     warn(reviewer, field->place, SST124W,
          "Transfer the file as binary, since a text transfer damages such fields, and give its RECFM= and "
          "LRECL=.",
@@ -70,6 +70,7 @@ static void review_terms(struct reviewer *reviewer, const struct cond *list)
     }
 }
 
+/* A range is sought among the terms of a list, so even a lone test is put in one. */
 static void review_cond(struct reviewer *reviewer, const struct cond *cond)
 {
     if (!cond)
@@ -258,7 +259,7 @@ void migration_review(const struct plan *plan, struct log *log)
 {
     const struct task_plan *task = &plan->task;
     const bool ascii = !task->dialect.charset->ebcdic;
-    struct reviewer reviewer = { log, .ascii = ascii, ascii && !task->dialect.collate_ebcdic };
+    struct reviewer reviewer = { log, .ascii = ascii, .reorders = ascii && !task->dialect.collate_ebcdic };
     for (size_t file = 0; task->join && file < JOIN_FILES; file++)
         review_task(&reviewer, &task->join->tasks[file], task->join->statements->files[file]->keys, NULL);
     review_task(&reviewer, task, task->keyer ? task->deck.order.keys : (struct key_fields){ NULL, 0 }, plan);

@@ -70,16 +70,22 @@ static const char *phrase_constant(struct arena *arena, const struct charset *ch
 
 static const char *phrase_relation(const struct cond *cond)
 {
-    /* By the set of outcomes. */
-    static const char *const comparisons[] = { NULL,       "is below", "is",         "is at most",
-                                               "is above", "is not",   "is at least" };
-    static const char *const masks[] = { NULL,
-                                         "has none of the bits",
-                                         "has some but not all of the bits",
-                                         "lacks some of the bits",
-                                         "has all the bits",
-                                         "has all or none of the bits",
-                                         "has some of the bits" };
+    static const char *const comparisons[] = {
+        [OUTCOME_BELOW] = "is below",
+        [OUTCOME_BELOW | OUTCOME_EQUAL] = "is at most",
+        [OUTCOME_EQUAL] = "is",
+        [OUTCOME_UNEQUAL] = "is not",
+        [OUTCOME_ABOVE | OUTCOME_EQUAL] = "is at least",
+        [OUTCOME_ABOVE] = "is above",
+    };
+    static const char *const masks[] = {
+        [OUTCOME_BELOW] = "has none of the bits",
+        [OUTCOME_BELOW | OUTCOME_EQUAL] = "lacks some of the bits",
+        [OUTCOME_EQUAL] = "has some but not all of the bits",
+        [OUTCOME_UNEQUAL] = "has all or none of the bits",
+        [OUTCOME_ABOVE | OUTCOME_EQUAL] = "has some of the bits",
+        [OUTCOME_ABOVE] = "has all the bits",
+    };
     const bool holds = cond->outcomes == OUTCOME_EQUAL;
     if (cond->kind == COND_MASK)
         return masks[cond->outcomes];
@@ -94,14 +100,15 @@ static const char *phrase_relation(const struct cond *cond)
 
 const char *phrase_test(struct arena *arena, const struct charset *charset, const struct cond *cond)
 {
-    static const char *const sets[] = { NULL,
-                                        "all capitals",
-                                        "all small letters",
-                                        "all letters",
-                                        "a valid number",
-                                        "all capitals and digits",
-                                        "all small letters and digits",
-                                        "all letters and digits" };
+    static const char *const sets[] = {
+        [SET_UPPER] = "all capitals",
+        [SET_LOWER] = "all small letters",
+        [SET_UPPER | SET_LOWER] = "all letters",
+        [SET_DIGITS] = "a valid number",
+        [SET_UPPER | SET_DIGITS] = "all capitals and digits",
+        [SET_LOWER | SET_DIGITS] = "all small letters and digits",
+        [SET_UPPER | SET_LOWER | SET_DIGITS] = "all letters and digits",
+    };
     if (cond->kind == COND_ALL || cond->kind == COND_NONE)
         return cond->kind == COND_ALL ? "always" : "never";
     const char *other = cond->kind == COND_FIELD ? phrase_typed_field(arena, &cond->other)

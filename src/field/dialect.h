@@ -15,7 +15,8 @@ struct field;
 /* What fields have met while records flowed, for the step to report. */
 struct sightings {
     atomic_bool ascii_sign_read, zoned_sign_written, invalid_date;
-    atomic_bool keys_sampled, memory_refused;
+    atomic_bool memory_refused; /* to a regular expression */
+    atomic_bool keys_sampled;   /* some lane has looked for a textual key */
     /* A BI key that --collate ebcdic left alone, but looks like text. */
     _Atomic(const struct field *) textual_key;
 };
@@ -36,7 +37,8 @@ struct dialect {
     struct sightings *sightings;
 
     /* From the cards. */
-    bool szero, chalt;
+    bool szero;          /* minus zero is below plus zero */
+    bool chalt;          /* ALTSEQ ranks CH fields too */
     unsigned first_year; /* of the century window */
     uint8_t altseq[256];
 

@@ -48,6 +48,11 @@ static enum role role_of(char letter)
                            : ROLE_TEXT;
 }
 
+static bool is_digit(enum role role)
+{
+    return role >= ROLE_INSIGNIFICANT;
+}
+
 static void append(struct pattern *pattern, const char *letters, const struct charset *charset)
 {
     for (; *letters; letters++) {
@@ -60,11 +65,11 @@ struct pattern mask_pattern(const struct mask *mask, size_t digits, const struct
 {
     char body[PATTERN_CAPACITY] = "", *first = body + sizeof body - 1;
     const char *piece = mask->tail;
-    for (size_t left = strlen(piece); mask->repeated && digits > 0;
-         digits -= role_of(*first) >= ROLE_INSIGNIFICANT) {
+    for (size_t left = strlen(piece); mask->repeated && digits > 0;) {
         if (left == 0)
             left = strlen(piece = mask->repeated);
         *--first = piece[--left];
+        digits -= is_digit(role_of(*first));
     }
     struct pattern pattern = { .length = 0 };
     append(&pattern, mask->lead, charset);
@@ -79,7 +84,7 @@ size_t pattern_digits(const struct pattern *pattern)
 {
     size_t digits = 0;
     for (size_t i = 0; i < pattern->length; i++)
-        digits += pattern->roles[i] >= ROLE_INSIGNIFICANT;
+        digits += is_digit(pattern->roles[i]);
     return digits;
 }
 
@@ -89,7 +94,7 @@ struct rendering rendering_edited(const struct pattern *pattern, size_t length)
                                    .pattern = *pattern,
                                    .digits = pattern_digits(pattern) };
     for (size_t i = pattern->length; i-- > 0;) {
-        if (pattern->roles[i] >= ROLE_INSIGNIFICANT) {
+        if (is_digit(pattern->roles[i])) {
             rendering.first_digit = i;
             rendering.digits_end = size_max(rendering.digits_end, i + 1);
         }
@@ -118,7 +123,7 @@ static void edit(const struct rendering *rendering, const struct dialect *dialec
     size_t start = end;
     for (size_t at = end, left = rendering->digits; at-- > first;) {
         out[at] = pattern->text[at];
-        if (pattern->roles[at] >= ROLE_INSIGNIFICANT) {
+        if (is_digit(pattern->roles[at])) {
             out[at] = (uint8_t)(zero + digits[--left]);
             start = digits[left] || pattern->roles[at] == ROLE_SIGNIFICANT ? at : start;
         }

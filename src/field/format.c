@@ -7,8 +7,11 @@
 
 #include "field/codecs.h"
 
+/* Sets of lengths for SUM. */
 #define UP_TO(n) ((uint32_t)((UINT64_C(2) << (n)) - 2))
 #define OF(a, b, c) (1U << (a) | 1U << (b) | 1U << (c))
+
+/* Rows for a date that any statement takes, for one that only BUILD and its like take, and for a stamp. */
 #define Y2(name, alias, least, most, ...)                                                                    \
     {                                                                                                        \
         name, alias, FAMILY_YEAR, &codec_year, { least, most }, { least, most }, { least, most }, .date = {  \
@@ -26,7 +29,7 @@
 
 /* clang-format off */
 static const struct format formats[] = {
-    /* name  alias  family                codec                 as a key     compared     as a number */
+    /* name  alias  family                codec                 as a key     compared    as a number, summed */
     { "CH",  NULL,  FAMILY_CHARACTER,     NULL,                 { 1, 4092 }, { 1, 256 } },
     { "AQ",  NULL,  FAMILY_ALTERNATE,     NULL,                 { 1, 4092 }, { 1, 256 } },
     { "AC",  NULL,  FAMILY_ASCII_ORDER,   NULL,                 { 1, 4092 }, { 1, 256 } },
@@ -115,7 +118,7 @@ static const struct format formats[] = {
     STAMP("TE3", codec_extended_tod, 8, "h"),
     STAMP("TE4", codec_extended_tod, 8, "hmsc"),
 
-    /* Those of Unicode and of other programs. */
+    /* Those of Unicode and of other programs.  They come last, since format_name stops at them. */
     { "UTF8", .unbuilt = true }, { "UTF16", .unbuilt = true }, { "UTF32", .unbuilt = true },
     { "D1",   .unbuilt = true }, { "D2",    .unbuilt = true }, { "FD",    .unbuilt = true },
 };

@@ -6,7 +6,7 @@
 
 #include "base/bytes.h"
 
-#define PIECE 100000000
+#define PIECE 100000000 /* eight digits */
 
 uint128 power_of_ten(size_t exponent)
 {
@@ -16,8 +16,8 @@ uint128 power_of_ten(size_t exponent)
     return power;
 }
 
-/* A byte for each digit of VALUE, the highest first.  Its halves, and then its quarters, are divided at once.
- */
+/* A byte for each digit of VALUE, the highest first.  Its halves, and then its quarters, are divided at once:
+ * 10486 / 2^20 serves for 1/100, and 103 / 2^10 for 1/10. */
 static uint64_t eight_digits(uint64_t value)
 {
     const uint64_t fours = value / 10000 << 32 | value % 10000;

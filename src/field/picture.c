@@ -80,11 +80,9 @@ size_t picture_length(const struct picture *picture)
 
 static void write_packed(const struct picture *picture, uint64_t value, uint8_t *out)
 {
-    uint64_t nibbles = 0xC;
-    unsigned shift = 4;
-    if (picture->storage == DATE_NIBBLES)
-        nibbles = shift = 0;
-    for (; value > 0; value /= 10, shift += 4)
+    const bool has_sign = picture->storage != DATE_NIBBLES;
+    uint64_t nibbles = has_sign ? 0xC : 0;
+    for (unsigned shift = has_sign ? 4 : 0; value > 0; value /= 10, shift += 4)
         nibbles |= value % 10 << shift;
     store_be(out, picture_length(picture), nibbles);
 }
