@@ -15,11 +15,11 @@
 struct iconv_name charset_iconv_name(const char *name)
 {
     struct iconv_name known;
-    const bool hyphenated = strncasecmp(name, "IBM-", 4) == 0;
     if (!*name || strchr(name, '/')) /* iconv would take the locale's, or be told to drop characters */
         name = "none";
     if (strcasecmp(name, "ebcdic") == 0)
         name = "IBM037";
+    const bool hyphenated = strncasecmp(name, "IBM-", 4) == 0;
     snprintf(known.text, sizeof known.text, hyphenated ? "IBM%s" : "%s", name + (hyphenated ? 4 : 0));
     return known;
 }
@@ -62,6 +62,7 @@ static int find_code(const uint32_t unicode[256], uint32_t code)
     return -1;
 }
 
+/* Fills in TO and FROM, which map between two code pages.  Bytes that have no partner take the spare ones. */
 static void pair_up(const uint32_t ours[256], const uint32_t theirs[256], uint8_t to[256], uint8_t from[256])
 {
     bool paired[256] = { false }, taken[256] = { false };

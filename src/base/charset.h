@@ -12,16 +12,19 @@ struct charset {
     uint8_t blank;
     uint32_t unicode[256];
     uint8_t to_latin1[256], from_latin1[256];
-    uint8_t to_ebcdic[256],
-        from_ebcdic[256]; /* the bytes as z/OS held them: IBM-037, unless they are EBCDIC */
+    /* The bytes as z/OS held them: IBM-037, unless they are EBCDIC. */
+    uint8_t to_ebcdic[256], from_ebcdic[256];
 };
 
 /* NAME is iconv's, with or without a hyphen after IBM, or "ebcdic".  NULL means ISO-8859-1. */
 bool charset_load(struct charset *charset, const char *name, struct diag *diag);
+
+/* What iconv calls the code page that a user calls NAME. */
 struct iconv_name {
     char text[64];
 };
 struct iconv_name charset_iconv_name(const char *name);
+
 bool charset_equal(const struct charset *a, const struct charset *b);
 /* The byte for a Unicode character, or -1. */
 int charset_byte(const struct charset *charset, uint32_t code);

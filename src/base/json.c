@@ -8,19 +8,30 @@
 
 #include "base/utf8.h"
 
-json_t *json_text(const char *text)
+/* Jansson judges each character, since it also refuses surrogates and overlong forms. */
+static json_t *mended_string(const char *text)
 {
-    json_t *string = json_string(text);
-    char *mended = string || !text ? NULL : malloc(3 * strlen(text) + 1), *end = mended;
-    for (const char *start = text; mended && *text; start = text) {
+    static const char replacement[] = "\xEF\xBF\xBD";
+    char *mended = malloc(strlen(replacement) * strlen(text) + 1), *end = mended;
+    if (!mended)
+        return NULL;
+    for (const char *start = text; *text; start = text) {
         utf8_next(&text);
         json_t *character = json_stringn(start, (size_t)(text - start));
-        end = character ? mempcpy(end, start, (size_t)(text - start)) : stpcpy(end, "\xEF\xBF\xBD");
+        end = character ? mempcpy(end, start, (size_t)(text - start)) : stpcpy(end, replacement);
         json_decref(character);
     }
-    string = mended ? json_stringn(mended, (size_t)(end - mended)) : string;
+    json_t *string = json_stringn(mended, (size_t)(end - mended));
     free(mended);
-    return text ? string : json_null();
+    return string;
+}
+
+json_t *json_text(const char *text)
+{
+    if (!text)
+        return json_null();
+    json_t *string = json_string(text);
+    return string ? string : mended_string(text);
 }
 
 static void drop_if_failed(json_t **container, int result)

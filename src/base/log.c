@@ -9,12 +9,16 @@
 #include "base/typo.h"
 #include "base/utf8.h"
 
-static void add(struct log *log, enum message message, const char *text, const char *detail)
+static enum severity severity_of(enum message message)
 {
     const char *id = message_id(message);
-    enum severity severity = SEVERITY_INFORMATION;
-    if (message != NO_MESSAGE && id[strlen(id) - 1] != 'I')
-        severity = id[6] == 'W' ? SEVERITY_WARNING : SEVERITY_ERROR;
+    const int letter = *id ? id[strlen(id) - 1] : 'I';
+    return letter == 'I' ? SEVERITY_INFORMATION : letter == 'W' ? SEVERITY_WARNING : SEVERITY_ERROR;
+}
+
+static void add(struct log *log, enum message message, const char *text, const char *detail)
+{
+    const enum severity severity = severity_of(message);
     *LIST_ADD(log->arena, log->entries) = (struct log_entry){ message, severity, text, detail };
     log->errors += severity == SEVERITY_ERROR;
 }

@@ -4,13 +4,10 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdbool.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/compiler.h"
 
 enum phase {
     PHASE_IDLE,

@@ -19,11 +19,3 @@ const char *shell_word(struct arena *arena, const char *text)
     *end = '\'';
     return word;
 }
-
-const char *shell_words(struct arena *arena, const char *const *words)
-{
-    const char *line = "";
-    for (; *words; words++)
-        line = arena_format(arena, "%s%s%s", line, *line ? " " : "", shell_word(arena, *words));
-    return line;
-}

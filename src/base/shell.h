@@ -6,7 +6,5 @@
 
 /* TEXT as one word, in quotes only if it needs them. */
 const char *shell_word(struct arena *arena, const char *text);
-/* WORDS, which NULL ends, with blanks between them. */
-const char *shell_words(struct arena *arena, const char *const *words);
 
 #endif

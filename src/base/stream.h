@@ -123,8 +123,8 @@ struct shelf {
     size_t count, most_records;
     uint8_t *bytes;
     size_t used, most_bytes;
-    uint8_t
-        apart[CACHE_LINE]; /* from the next lane's: sharing a cache line with it made BUILD half as fast */
+    /* From the next lane's shelf: sharing a cache line with it made BUILD half as fast. */
+    uint8_t apart[CACHE_LINE];
 };
 
 /* LONGEST is the most that the stage writes for one record. */

@@ -23,7 +23,10 @@ TEST(a_shell_gives_any_words_back)
 {
     const char *const *words =
         ARGUMENTS("printf", "[%s]", "", "a b", "it's", "$(x)`y`\\", "*", "~", "#\n;", "A=b,c");
-    run_shell(shell_words(arena, words), NULL);
+    const char *line = "";
+    for (; *words; words++)
+        line = arena_format(arena, "%s %s", line, shell_word(arena, *words));
+    run_shell(line, NULL);
     EXPECT_BYTES(get_file(arena, "out"), SPAN("[][a b][it's][$(x)`y`\\][*][~][#\n;][A=b,c]"));
     ck_assert_str_eq(shell_word(arena, "SORTIN=a/b.dat,LRECL=8"), "SORTIN=a/b.dat,LRECL=8");
 }
