@@ -27,21 +27,28 @@ struct key {
 
 enum method { BY_COPY, BY_COLLATION, BY_CODEC };
 
-static ALWAYS_INLINE void encode_part(const struct key *key, const struct part *part,
-                                      const struct record *records, size_t count, const struct entry *entries,
+/* Records, and for each the entry that takes its key. */
+struct load {
+    const struct record *records;
+    const struct entry *entries;
+    size_t count;
+};
+
+static ALWAYS_INLINE void encode_part(const struct key *key, const struct part *part, struct load load,
                                       enum method method)
 {
     const struct field field = part->spec.field;
     const size_t at = part->at, length = part->length;
     uint8_t padded[MAX_KEY_FIELD];
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t *bytes = record_bytes(records[i], field.offset, field.length, key->pad, padded);
+    for (size_t i = 0; i < load.count; i++) {
+        const uint8_t *bytes = record_bytes(load.records[i], field.offset, field.length, key->pad, padded);
+        uint8_t *to = load.entries[i].key + at;
         if (method == BY_COPY)
-            copy_short(entries[i].key + at, bytes, length);
+            copy_short(to, bytes, length);
         else if (method == BY_COLLATION)
-            translate(entries[i].key + at, bytes, length, part->collation);
+            translate(to, bytes, length, part->collation);
         else
-            field.format->codec->key(&part->spec.field, key->dialect, bytes, entries[i].key + at, length);
+            field.format->codec->key(&part->spec.field, key->dialect, bytes, to, length);
     }
 }
 
@@ -94,13 +101,14 @@ static bool encode(const struct keyer *keyer, const struct record *records, size
     if (key->guesses && count > 0 && !*sampled && !atomic_exchange(sampled, true))
         sample(key, records, size_min(count, SAMPLED_RECORDS));
 
+    const struct load load = { records, entries, count };
     for (const struct part *part = key->parts.items; part < LIST_END(key->parts); part++) {
         if (!part->as_bytes)
-            encode_part(key, part, records, count, entries, BY_CODEC);
+            encode_part(key, part, load, BY_CODEC);
         else if (part->collation)
-            encode_part(key, part, records, count, entries, BY_COLLATION);
+            encode_part(key, part, load, BY_COLLATION);
         else
-            encode_part(key, part, records, count, entries, BY_COPY);
+            encode_part(key, part, load, BY_COPY);
         finish_part(part, count, entries);
     }
     return true;
