@@ -22,6 +22,13 @@ static inline uint64_t load_be64(const uint8_t *bytes)
     return be64toh(word);
 }
 
+static inline uint32_t load_be32(const uint8_t *bytes)
+{
+    uint32_t word;
+    memcpy(&word, bytes, sizeof word);
+    return be32toh(word);
+}
+
 /* LENGTH is at most 8. */
 static inline uint64_t load_be(const uint8_t *bytes, size_t length)
 {
@@ -54,6 +61,14 @@ static ALWAYS_INLINE void copy_short(uint8_t *to, const uint8_t *from, size_t le
         to[length / 2] = from[length / 2];
         to[length - 1] = from[length - 1];
     }
+}
+
+/* For a walk, a record at a time, through memory that has left the core's caches.  The processor's own
+ * prefetch stops at each page's end. */
+static ALWAYS_INLINE void prefetch_ahead(const uint8_t *at)
+{
+    __builtin_prefetch(at + 2 * KIB);
+    __builtin_prefetch(at + 2 * KIB + CACHE_LINE);
 }
 
 /* memcmp for equality, without the call for keys of up to 32 bytes. */

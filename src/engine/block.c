@@ -11,8 +11,6 @@
 
 /* The fastest level that still entropy-codes: most of the gain on business data comes from that. */
 #define ZSTD_LEVEL 1
-/* A block waits long enough to leave the cache, and each length is needed to find the next. */
-#define UNPACK_LEAD (2 * KIB)
 
 struct codec {
     ZSTD_CCtx *compressor;
@@ -110,8 +108,7 @@ size_t block_unpack(struct span *body, bool origins, struct record *records, siz
         }
         from += origins ? sizeof tag : 2;
         records[count] = (struct record){ from, tag };
-        __builtin_prefetch(from + UNPACK_LEAD);
-        __builtin_prefetch(from + UNPACK_LEAD + CACHE_LINE);
+        prefetch_ahead(from);
         from += record_length(records[count]);
     }
     *body = (struct span){ from, (size_t)(end - from) };

@@ -63,6 +63,8 @@ static size_t admit(const struct merger *merger, struct window *window)
         if (cost > room)
             break;
         head = wraps ? 0 : head;
+        prefetch_ahead(window->ring + head);
+        prefetch_ahead(batch->records[count].data);
         entries[count].key = item_store(window->ring + head, key_length, batch->records[count]);
         head += size;
         room -= cost;
