@@ -1,9 +1,12 @@
-/* dealer.c - hands out the rounds, and pulls each chunk's records into its lane's cache. */
+/* dealer.c - hands out the rounds, and copies each chunk's records to its lane's shelf.
+ *
+ * The copy is made while the lane waits for memory anyway.  All that follows then reads records that lie end
+ * to end, and an output of the same form is written straight from there. */
 #include "config.h"
 
 #include "engine/dealer.h"
 
-#define PREFETCH_DISTANCE 16
+#define PREFETCH_DISTANCE 64
 #define PREFETCH_BYTES ((size_t)320) /* the processor follows a longer record by itself */
 
 struct slot {
@@ -13,9 +16,11 @@ struct slot {
 
 /* A lane's chunk. */
 struct hand {
-    struct round rest;
     struct slot *from;
-    struct record *records;
+    const uint8_t **keys; /* of its items */
+    size_t count, fetched;
+    bool final;
+    struct shelf shelf;
 };
 
 struct dealer {
@@ -24,10 +29,10 @@ struct dealer {
     size_t key_length;
     struct hand *hands;
     struct round_maker *maker;
-    struct progress *progress;
-    size_t portion;             /* the most records in a batch */
+    struct dealing dealing;
     atomic_size_t usual_length; /* of a record, lately */
-    _Atomic uint64_t changes;   /* counts events that a waiting lane cares about */
+    _Atomic uint64_t dropped;
+    _Atomic uint64_t changes; /* counts events that a waiting lane cares about */
 
     pthread_mutex_t lock; /* guards the rest */
     struct slot slots[2];
@@ -67,24 +72,47 @@ static bool prepare_round(struct dealer *dealer, struct lane *lane)
     return true;
 }
 
-static void deal_chunk(struct dealer *dealer, struct lane *lane, struct hand *hand)
+static size_t kept_key_length(const struct dealer *dealer)
+{
+    return dealer->dealing.with_keys ? dealer->key_length : 0;
+}
+
+static struct round deal_chunk(struct dealer *dealer, struct lane *lane, struct hand *hand)
 {
     /* A little less than fills a batch, since a chunk that needs two holds up the other lanes. */
-    const size_t fitting = dealer->pace.bytes / 16 * 15 / atomic_load(&dealer->usual_length);
+    const size_t fitting = dealer->pace.bytes / 16 * 15 / (dealer->usual_length + kept_key_length(dealer));
     struct slot *slot = &dealer->slots[dealer->dealt % 2];
     struct round *round = &slot->round;
     const size_t count = size_min(round->count, size_clamp(fitting, 1, dealer->pace.records));
-    hand->rest = (struct round){ round->entries, count, round->final && count == round->count };
+    const struct round chunk = { round->entries, count, round->final && count == round->count };
     hand->from = slot;
     slot->lent++;
     round->entries += count;
     round->count -= count;
     dealer->dealt += round->count == 0;
     lane->chunk = dealer->next_chunk++;
+    return chunk;
+}
+
+static void pick_up(struct dealer *dealer, struct hand *hand, struct round chunk)
+{
+    const uint8_t **keys = hand->keys;
+    size_t count = 0;
+    for (size_t i = 0; i < chunk.count; i++) {
+        keys[count] = chunk.entries[i].key;
+        count += chunk.entries[i].key != NULL;
+    }
+    hand->count = count;
+    hand->fetched = 0;
+    hand->final = chunk.final;
+    dealer->dropped += chunk.count - count;
+    if (dealer->dealing.progress)
+        progress_add(dealer->dealing.progress, (chunk.count - count) * dealer->usual_length);
 }
 
 static bool claim_chunk(struct dealer *dealer, struct lane *lane, struct hand *hand)
 {
+    struct round chunk = { NULL };
     pthread_mutex_lock(&dealer->lock);
     if (hand->from)
         hand->from->lent--;
@@ -94,7 +122,7 @@ static bool claim_chunk(struct dealer *dealer, struct lane *lane, struct hand *h
         if (can_prepare(dealer)) {
             going = prepare_round(dealer, lane);
         } else if (dealer->dealt < dealer->prepared) {
-            deal_chunk(dealer, lane, hand);
+            chunk = deal_chunk(dealer, lane, hand);
         } else if (dealer->ended) {
             going = false;
         } else {
@@ -105,47 +133,61 @@ static bool claim_chunk(struct dealer *dealer, struct lane *lane, struct hand *h
         }
     }
     pthread_mutex_unlock(&dealer->lock);
+    pick_up(dealer, hand, chunk);
     return hand->from != NULL;
 }
 
+/* Into the second cache, which can await more lines at once than the first. */
 static ALWAYS_INLINE void prefetch_item(const uint8_t *key, size_t size)
 {
     const uint8_t *item = key - ITEM_TAG_SIZE;
     for (size_t at = 0; at < size; at += CACHE_LINE)
-        __builtin_prefetch(item + at);
-    __builtin_prefetch(item + size - 1);
+        __builtin_prefetch(item + at, 0, 2);
+    __builtin_prefetch(item + size - 1, 0, 2);
+}
+
+/* Fills the hand's shelf with its next records. */
+static void fetch(const struct dealer *dealer, struct hand *hand)
+{
+    const uint8_t *const *keys = hand->keys + hand->fetched;
+    const size_t key_length = dealer->key_length, lead = kept_key_length(dealer);
+    const size_t left = hand->count - hand->fetched;
+    const size_t most = dealer->dealing.portion ? size_min(left, dealer->dealing.portion) : left;
+    const size_t size = size_min(item_size(key_length, dealer->usual_length), PREFETCH_BYTES);
+    struct shelf shelf = hand->shelf;
+    shelf_clear(&shelf);
+    for (size_t i = 0; hand->fetched == 0 && i < size_min(left, PREFETCH_DISTANCE); i++)
+        prefetch_item(keys[i], size);
+    while (shelf.count < most && !shelf_full(&shelf)) {
+        if (shelf.count + PREFETCH_DISTANCE < left)
+            prefetch_item(keys[shelf.count + PREFETCH_DISTANCE], size);
+        const struct record record = item_record(keys[shelf.count], key_length);
+        memcpy(shelf_end(&shelf), record.data - lead, lead + record_length(record));
+        shelf.used += lead;
+        shelf_add(&shelf, record_length(record), record_origin(record));
+    }
+    hand->shelf = shelf;
+    hand->fetched += shelf.count;
 }
 
 static bool dealer_next(struct stream *stream, struct lane *lane, struct batch *batch)
 {
     struct dealer *dealer = (struct dealer *)stream;
     struct hand *hand = &dealer->hands[lane->index];
-    if (hand->rest.count == 0 && !claim_chunk(dealer, lane, hand))
+    if (hand->fetched == hand->count && !claim_chunk(dealer, lane, hand))
         return false;
-
-    const struct round rest = hand->rest;
-    struct record *records = hand->records;
-    const size_t key_length = dealer->key_length, most_bytes = dealer->pace.bytes;
-    const size_t size = size_min(item_size(key_length, atomic_load(&dealer->usual_length)), PREFETCH_BYTES);
-    size_t count = 0, bytes = 0;
-    for (const size_t most = size_min(rest.count, dealer->portion); count < most && bytes <= most_bytes;
-         count++) {
-        if (count + PREFETCH_DISTANCE < rest.count)
-            prefetch_item(rest.entries[count + PREFETCH_DISTANCE].key, size);
-        records[count] = item_record(rest.entries[count].key, key_length);
-        bytes += record_length(records[count]);
-    }
+    fetch(dealer, hand);
+    const size_t bytes = hand->shelf.used - hand->shelf.count * kept_key_length(dealer);
     if (bytes > 0)
-        atomic_store(&dealer->usual_length, divide_up(bytes, count));
-    if (dealer->progress)
-        progress_add(dealer->progress, bytes);
-    hand->rest.entries += count;
-    hand->rest.count -= count;
-    *batch = (struct batch){ records, count, count == rest.count, count == rest.count && rest.final };
+        dealer->usual_length = divide_up(bytes, hand->shelf.count);
+    if (dealer->dealing.progress)
+        progress_add(dealer->dealing.progress, bytes);
+    const bool last = hand->fetched == hand->count;
+    *batch = (struct batch){ hand->shelf.records, hand->shelf.count, last, last && hand->final };
     return true;
 }
 
-struct dealer *dealer_create(struct arena *arena, const struct pace *pace, size_t key_length)
+struct dealer *dealer_create(struct arena *arena, const struct pace *pace, size_t key_length, size_t longest)
 {
     struct dealer *dealer = NEW(arena, struct dealer);
     *dealer = (struct dealer){ .stream = { dealer_next },
@@ -154,27 +196,28 @@ struct dealer *dealer_create(struct arena *arena, const struct pace *pace, size_
                                .usual_length = 1,
                                .lock = PTHREAD_MUTEX_INITIALIZER };
     dealer->hands = NEW_ARRAY(arena, struct hand, pace->lanes);
-    for (unsigned i = 0; i < pace->lanes; i++)
-        dealer->hands[i].records = NEW_ARRAY(arena, struct record, pace->records);
+    for (struct hand *hand = dealer->hands; hand < dealer->hands + pace->lanes; hand++) {
+        hand->keys = NEW_ARRAY(arena, const uint8_t *, pace->records);
+        hand->shelf = shelf_create(arena, pace, key_length + longest);
+    }
     return dealer;
 }
 
-struct stream *dealer_start(struct dealer *dealer, struct round_maker *maker, struct progress *progress)
+struct stream *dealer_start(struct dealer *dealer, struct round_maker *maker, struct dealing dealing)
 {
     dealer->maker = maker;
-    dealer->progress = progress;
-    dealer->portion = SIZE_MAX;
+    dealer->dealing = dealing;
     dealer->prepared = dealer->dealt = dealer->next_chunk = 0;
     dealer->preparing = dealer->ended = false;
     memset(dealer->slots, 0, sizeof dealer->slots);
-    for (unsigned i = 0; i < dealer->pace.lanes; i++)
-        dealer->hands[i] = (struct hand){ .records = dealer->hands[i].records };
+    for (struct hand *hand = dealer->hands; hand < dealer->hands + dealer->pace.lanes; hand++)
+        *hand = (struct hand){ .keys = hand->keys, .shelf = hand->shelf };
     return &dealer->stream;
 }
 
-void dealer_ration(struct dealer *dealer, size_t portion)
+uint64_t dealer_dropped(const struct dealer *dealer)
 {
-    dealer->portion = portion;
+    return dealer->dropped;
 }
 
 struct stream *dealer_stream(struct dealer *dealer)

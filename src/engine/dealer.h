@@ -10,7 +10,7 @@
 #include "engine/item.h"
 
 struct round {
-    const struct entry *entries; /* in order */
+    const struct entry *entries; /* in order; one without a key has been dropped */
     size_t count;
     bool final;
 };
@@ -23,12 +23,19 @@ struct round_maker {
 
 struct dealer;
 
-struct dealer *dealer_create(struct arena *arena, const struct pace *pace, size_t key_length);
-/* The records of MAKER's rounds, each still behind its key.  Any earlier stream of DEALER is over.
- * The bytes dealt are added to PROGRESS, unless that is NULL. */
-struct stream *dealer_start(struct dealer *dealer, struct round_maker *maker, struct progress *progress);
-/* Makes that stream's batches at most PORTION records. */
-void dealer_ration(struct dealer *dealer, size_t portion);
+/* How a stream is dealt.  Zeros do for a run. */
+struct dealing {
+    struct progress *progress; /* is told the bytes dealt, or NULL */
+    size_t portion;            /* the most records in a batch, if the pace's are too many */
+    bool with_keys;            /* each record lies behind its key: see item_key */
+};
+
+/* LONGEST bounds a record. */
+struct dealer *dealer_create(struct arena *arena, const struct pace *pace, size_t key_length, size_t longest);
+/* The records of MAKER's rounds.  Any earlier stream of DEALER is over. */
+struct stream *dealer_start(struct dealer *dealer, struct round_maker *maker, struct dealing dealing);
+/* How many dropped entries it has passed over, in all of its streams. */
+uint64_t dealer_dropped(const struct dealer *dealer);
 
 /* That stream, which is the same object every time. */
 struct stream *dealer_stream(struct dealer *dealer);

@@ -98,7 +98,8 @@ static void empty_region(struct sorter *sorter)
 static bool spill(struct sorter *sorter, struct worker *worker, struct diag *diag)
 {
     if (sorter->awaited.records == 0 && sorter->count > 0) {
-        if (!runs_write(sorter->runs, dealer_start(sorter->dealer, &sorter->in_memory, NULL), worker, diag) ||
+        struct stream *sorted = dealer_start(sorter->dealer, &sorter->in_memory, (struct dealing){ NULL });
+        if (!runs_write(sorter->runs, sorted, worker, diag) ||
             !runs_secure(sorter->runs, sorter->totals.records, sorter->hash, diag))
             return false;
         sorter->totals.runs++;
@@ -282,9 +283,9 @@ bool sorter_finish(struct sorter *sorter, struct worker *worker, struct diag *di
         maker = spill(sorter, worker, diag) ? merge_runs(sorter, worker, diag) : NULL;
     if (!maker)
         return false;
-    dealer_start(sorter->dealer, maker, sorter->spec.progress);
-    if (sorter->spec.is_side)
-        dealer_ration(sorter->dealer, SMALL_PORTION);
+    dealer_start(sorter->dealer, maker,
+                 (struct dealing){ sorter->spec.progress, sorter->spec.is_side ? SMALL_PORTION : 0,
+                                   sorter->spec.shows_keys });
     begin_phase(sorter, PHASE_WRITING);
     return true;
 }
@@ -292,7 +293,8 @@ bool sorter_finish(struct sorter *sorter, struct worker *worker, struct diag *di
 void sorter_merge(struct sorter *sorter, const struct merge_input *inputs)
 {
     const struct merge_spec spec = merge_spec(sorter, sorter->spec.longest, sorter->spec.usual);
-    dealer_start(sorter->dealer, merger_open(sorter->region, &spec, inputs, sorter->spec.merge_inputs), NULL);
+    dealer_start(sorter->dealer, merger_open(sorter->region, &spec, inputs, sorter->spec.merge_inputs),
+                 (struct dealing){ .with_keys = sorter->spec.shows_keys });
 }
 
 struct sorter *sorter_create(struct arena *arena, const struct sorter_spec *spec)
@@ -301,7 +303,7 @@ struct sorter *sorter_create(struct arena *arena, const struct sorter_spec *spec
     *sorter = (struct sorter){ .sink = { load_batch }, .in_memory = { sort_region }, .spec = *spec };
     sorter->packer = packer_create(arena, spec->keyer->length, spec->pace.lanes, false);
     sorter->radix = radix_create(arena, sorter->packer, spec->pace.lanes);
-    sorter->dealer = dealer_create(arena, &spec->pace, spec->keyer->length);
+    sorter->dealer = dealer_create(arena, &spec->pace, spec->keyer->length, spec->longest);
     if (!spec->space)
         return sorter;
     sorter->bins = bins_create(arena, &spec->pace, spec->keyer->length, spec->longest);

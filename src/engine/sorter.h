@@ -2,7 +2,7 @@
  *
  * Calls: sorter_create, sorter_give_memory; then either drain the input into sorter_sink and call
  * sorter_finish, or call sorter_merge; then pull from the sorter's stream.  Equal keys keep their input
- * order. Each record that comes out still lies behind its key: see item_key. */
+ * order. */
 #ifndef SORTSTEP_ENGINE_SORTER_H
 #define SORTSTEP_ENGINE_SORTER_H
 
@@ -20,6 +20,7 @@ struct sorter_spec {
     /* It feeds a join.  The phases are then the join's, and its one lane changes threads, so that records
      * should be fetched only just before they are used. */
     bool is_side;
+    bool shows_keys; /* each record that comes out lies behind its key: see item_key */
 };
 
 struct sorter_totals {

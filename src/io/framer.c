@@ -80,13 +80,15 @@ static ALWAYS_INLINE bool check_line(const struct framer *framer, struct record 
                        "Packed and binary fields are not safe in lines: write FILEDATA=BINARY or RECORD.");
 }
 
-/* FOREIGN text is in EBCDIC or has an encoding. */
-static ALWAYS_INLINE size_t put_all(const struct framer *framer, const struct record *records, size_t count,
-                                    struct shelf *shelf, struct diag *diag, enum filedata filedata,
-                                    bool foreign)
+/* The copies of put_all. */
+enum form { AS_BINARY, AS_RECORD, AS_TEXT, AS_FOREIGN_TEXT /* in EBCDIC, or with an encoding */ };
+
+static ALWAYS_INLINE void put_all(const struct framer *framer, struct batch batch, struct shelf *shelf,
+                                  struct diag *diag, enum form form)
 {
     const struct layout *to = &framer->dataset->layout;
-    const bool text = filedata == FILEDATA_TEXT, keep_blanks = framer->dataset->dd->keep_blanks;
+    const bool text = form >= AS_TEXT, foreign = form == AS_FOREIGN_TEXT;
+    const bool keep_blanks = framer->dataset->dd->keep_blanks;
     const bool trims = text && framer->built && !keep_blanks;
     const bool pads = !to->variable && !to->open && (!text || keep_blanks) && (!text || framer->built);
     const bool takes_nl = foreign && dataset_takes_nl(framer->dataset);
@@ -94,10 +96,10 @@ static ALWAYS_INLINE size_t put_all(const struct framer *framer, const struct re
     const bool spells = foreign && framer->dataset->encoding;
     const char *line_end = framer_line_end(framer);
     const uint8_t cr = line_end[1] ? '\r' : 0, newline = (uint8_t)line_end[cr != 0];
-    const size_t prefix = filedata == FILEDATA_RECORD || (!text && to->variable) ? RDW_LENGTH : 0;
+    const size_t prefix = form == AS_RECORD || (!text && to->variable) ? RDW_LENGTH : 0;
     struct shelf out = *shelf;
-    while (out.count < count && !shelf_full(&out)) {
-        const struct record record = records[out.count];
+    while (out.count < batch.count && !shelf_full(&out)) {
+        const struct record record = batch.records[out.count];
         struct span data;
         if (!fit(framer, record, &data, diag))
             break;
@@ -113,7 +115,7 @@ static ALWAYS_INLINE size_t put_all(const struct framer *framer, const struct re
             data.length = pad(framer, start + prefix, data.length, text);
         shelf_add(&out, data.length, 0);
 
-        if (filedata == FILEDATA_RECORD)
+        if (form == AS_RECORD)
             store_be(start, prefix, data.length);
         else if (prefix)
             rdw_store(start, prefix + data.length);
@@ -123,16 +125,16 @@ static ALWAYS_INLINE size_t put_all(const struct framer *framer, const struct re
             out.bytes[out.used++] = newline;
     }
     *shelf = out;
-    return out.count;
 }
 
 /* The variable records of other runtimes. */
-static size_t put_prefixed(const struct framer *framer, const struct record *records, size_t count,
-                           struct shelf *shelf, struct diag *diag)
+static void put_prefixed(const struct framer *framer, struct batch batch, struct shelf *shelf,
+                         struct diag *diag)
 {
     const struct prefix prefix = prefix_of(framer->dataset->filedata, framer->dataset->layout.lrecl);
     struct span data;
-    while (shelf->count < count && !shelf_full(shelf) && fit(framer, records[shelf->count], &data, diag)) {
+    while (shelf->count < batch.count && !shelf_full(shelf) &&
+           fit(framer, batch.records[shelf->count], &data, diag)) {
         prefix_store(prefix, shelf_end(shelf), data.length);
         shelf->used += prefix.size;
         memcpy(shelf_end(shelf), data.data, data.length);
@@ -140,23 +142,54 @@ static size_t put_prefixed(const struct framer *framer, const struct record *rec
         memcpy(shelf_end(shelf), "    ", 4);
         shelf->used += prefix_padding(prefix, data.length);
     }
-    return shelf->count;
 }
 
-size_t framer_put(const struct framer *framer, const struct record *records, size_t count,
-                  struct shelf *shelf, struct diag *diag)
+/* Whether the records lie end to end, just as a binary file holds them.  Those of a reader or a sort often
+ * do.
+ */
+static bool refer_to_all(const struct framer *framer, struct batch batch, struct shelf *shelf)
+{
+    const struct layout *to = &framer->dataset->layout;
+    const size_t prefix = to->variable ? RDW_LENGTH : 0, least = to->variable ? RDW_LENGTH : to->lrecl;
+    const size_t most = to->lrecl;
+    if (framer->from.variable != to->variable || batch.count > shelf->most_records)
+        return false;
+    struct record *data = shelf->records;
+    const uint8_t *next = batch.records[0].data;
+    for (size_t i = 0; i < batch.count; i++) {
+        const size_t length = record_length(batch.records[i]);
+        if (batch.records[i].data != next || length < least || length > most ||
+            (prefix && load_be32(next) != length << 16))
+            return false;
+        data[i] = record_make(next + prefix, length - prefix, 0);
+        next += length;
+    }
+    shelf->count = batch.count;
+    shelf->used = (size_t)(next - batch.records[0].data);
+    return true;
+}
+
+struct span framer_put(const struct framer *framer, struct batch batch, struct shelf *shelf,
+                       struct diag *diag)
 {
     switch (framer->dataset->filedata) {
     case FILEDATA_TEXT:
         if (framer->dataset->ebcdic || framer->dataset->encoding)
-            return put_all(framer, records, count, shelf, diag, FILEDATA_TEXT, true);
-        return put_all(framer, records, count, shelf, diag, FILEDATA_TEXT, false);
+            put_all(framer, batch, shelf, diag, AS_FOREIGN_TEXT);
+        else
+            put_all(framer, batch, shelf, diag, AS_TEXT);
+        break;
     case FILEDATA_RECORD:
-        return put_all(framer, records, count, shelf, diag, FILEDATA_RECORD, false);
+        put_all(framer, batch, shelf, diag, AS_RECORD);
+        break;
     case FILEDATA_BINARY:
     case FILEDATA_BLOCKED: /* the encoder adds the blocks */
-        return put_all(framer, records, count, shelf, diag, FILEDATA_BINARY, false);
+        if (refer_to_all(framer, batch, shelf))
+            return (struct span){ batch.records[0].data, shelf->used };
+        put_all(framer, batch, shelf, diag, AS_BINARY);
+        break;
     default:
-        return put_prefixed(framer, records, count, shelf, diag);
+        put_prefixed(framer, batch, shelf, diag);
     }
+    return (struct span){ shelf->bytes, shelf->used };
 }

@@ -104,9 +104,10 @@ struct framer {
 /* The bytes that end a line, as a string. */
 const char *framer_line_end(const struct framer *framer);
 
-/* Frames the first of RECORDS into the bytes of an empty SHELF, until that is full, and returns their number.
- * The shelf's records are then their data, as written.  A record that cannot be written fills in DIAG. */
-size_t framer_put(const struct framer *framer, const struct record *records, size_t count,
-                  struct shelf *shelf, struct diag *diag);
+/* Gives the bytes that frame the first records of BATCH, which has some: on the empty SHELF, until that is
+ * full, or where the records lie.  The shelf's records are then their data, as written.  One that cannot be
+ * written fills in DIAG. */
+struct span framer_put(const struct framer *framer, struct batch batch, struct shelf *shelf,
+                       struct diag *diag);
 
 #endif

@@ -43,6 +43,11 @@ static struct stream *wire_join(struct task *task, struct wiring *wiring)
     return joiner_stream(task->joiner);
 }
 
+static bool sums(const struct task_plan *plan)
+{
+    return plan->sum.summary && !plan->sum.summary->picks;
+}
+
 static void wire_sorter(struct task *task, const struct wiring *wiring)
 {
     const struct task_plan *plan = task->plan;
@@ -57,7 +62,8 @@ static void wire_sorter(struct task *task, const struct wiring *wiring)
                                       merges ? NULL : &space,
                                       merges ? plan->inputs.count : 0,
                                       wiring->progress,
-                                      task->is_side };
+                                      task->is_side,
+                                      sums(plan) };
     task->sorter = sorter_create(wiring->arena, &spec);
     task->stream = sorter_stream(task->sorter);
 }
@@ -106,7 +112,7 @@ void task_wire(struct task *task, struct wiring *wiring)
         wire_merge(task, wiring);
     else
         wire_sort_or_copy(task, wiring);
-    if (plan->sum.summary && !plan->sum.summary->picks) {
+    if (sums(plan)) {
         task->summer = summer_create(wiring, plan, task->stream, task->discards);
         task->stream = summer_stream(task->summer);
     }

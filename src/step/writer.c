@@ -102,12 +102,13 @@ static bool write_records(struct writer *writer, struct lane *lane, struct frame
     framer.line_end = framer.dataset->filedata == FILEDATA_TEXT ? line_end(writer) : 0;
     for (size_t done = 0; done < batch.count; done += shelf->count) {
         shelf_clear(shelf);
-        framer_put(&framer, batch.records + done, batch.count - done, shelf, &lane->diag);
+        const struct span bytes = framer_put(
+            &framer, (struct batch){ batch.records + done, batch.count - done }, shelf, &lane->diag);
         if (diag_failed(&lane->diag))
             return false;
         tally_add(&writer->tally, shelf->records, shelf->count, is_heading);
         if (!gate_enter(&writer->gate, lane) || !check_keys(writer, shelf, &lane->diag) ||
-            !encoder_put(writer->encoder, shelf->bytes, shelf->used, &lane->diag))
+            !encoder_put(writer->encoder, bytes.data, bytes.length, &lane->diag))
             return false;
     }
     return true;
