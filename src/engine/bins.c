@@ -72,9 +72,9 @@ static ALWAYS_INLINE uint8_t *place(struct bins *bins, struct page *page, size_t
     }
     page->next += size;
     page->room -= size;
-    /* The processor cannot follow so many streams by itself. */
-    __builtin_prefetch(page->next + CACHE_LINE, 1, 3);
-    __builtin_prefetch(page->next + 2 * CACHE_LINE, 1, 3);
+    /* The processor cannot follow so many streams by itself, and its first cache cannot hold them. */
+    __builtin_prefetch(page->next + CACHE_LINE, 1, 2);
+    __builtin_prefetch(page->next + 2 * CACHE_LINE, 1, 2);
     return page->next - size;
 }
 
