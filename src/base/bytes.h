@@ -63,7 +63,7 @@ static ALWAYS_INLINE void copy_short(uint8_t *to, const uint8_t *from, size_t le
     }
 }
 
-/* For a walk, a record at a time, through memory that has left the core's caches.  The processor's own
+/* For a walk, a record at a time, through memory that is not in the first cache.  The processor's own
  * prefetch stops at each page's end. */
 static ALWAYS_INLINE void prefetch_ahead(const uint8_t *at)
 {

@@ -71,7 +71,7 @@ static ALWAYS_INLINE const uint8_t *record_bytes(struct record record, size_t of
 
 static inline void rdw_store(uint8_t *rdw, size_t length)
 {
-    store_be(rdw, RDW_LENGTH, (uint64_t)length << 16);
+    memcpy(rdw, &(uint32_t){ htobe32((uint32_t)length << 16) }, RDW_LENGTH);
 }
 
 /* What the records of a stream have in common. */

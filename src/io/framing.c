@@ -46,7 +46,8 @@ static bool split_fixed(const struct framed *file, struct raw *raw, struct shelf
 /* The bytes that the record at PREFIX takes in the file, or 0 if it cannot be one of this data set. */
 static ALWAYS_INLINE size_t prefixed_size(const struct dataset *dataset, const uint8_t *prefix)
 {
-    const size_t word = (size_t)load_be(prefix, RDW_LENGTH), lrecl = dataset->layout.lrecl;
+    prefetch_ahead(prefix); /* since each length is needed to find the next */
+    const size_t word = load_be32(prefix), lrecl = dataset->layout.lrecl;
     if (!dataset->layout.variable)
         return word == lrecl || (dataset->layout.open && word < lrecl) ? word + RDW_LENGTH : 0;
     const size_t size = dataset->filedata == FILEDATA_RECORD ? word + RDW_LENGTH
@@ -103,19 +104,23 @@ static bool bad_prefixed(const struct dataset *dataset, struct raw raw, struct d
 static bool split_prefixed(const struct framed *file, struct raw *raw, struct shelf *shelf, struct diag *diag)
 {
     const struct dataset *dataset = file->dataset;
-    while (raw->length > 0 && !shelf_full(shelf)) {
-        const size_t size = raw->length < RDW_LENGTH ? 0 : prefixed_size(dataset, raw->data);
-        if (size == 0 || size > raw->length)
-            return shelf->count > 0 || bad_prefixed(dataset, *raw, diag);
+    struct raw rest = *raw;
+    struct shelf out = *shelf;
+    while (rest.length >= RDW_LENGTH && !shelf_full(&out)) {
+        const size_t size = prefixed_size(dataset, rest.data);
+        if (size == 0 || size > rest.length)
+            break;
         if (dataset->layout.variable) {
-            rdw_store(raw->data, size);
-            shelve(shelf, raw->data, size);
+            rdw_store(rest.data, size);
+            shelve(&out, rest.data, size);
         } else {
-            shelve(shelf, raw->data + RDW_LENGTH, size - RDW_LENGTH);
+            shelve(&out, rest.data + RDW_LENGTH, size - RDW_LENGTH);
         }
-        raw_advance(raw, size);
+        raw_advance(&rest, size);
     }
-    return true;
+    *raw = rest;
+    *shelf = out;
+    return out.count > 0 || rest.length == 0 || bad_prefixed(dataset, rest, diag);
 }
 
 /* Lines. */
@@ -159,6 +164,7 @@ static ALWAYS_INLINE bool split_lines(const struct dataset *dataset, struct raw 
     const size_t longest = dataset->layout.lrecl - rdw_length;
     const uint8_t line_feed = ebcdic ? EBCDIC_LF : '\n';
     while (raw->length > 0 && !shelf_full(shelf)) {
+        prefetch_ahead(raw->data);
         const uint8_t *line = raw->data, *newline = memchr(line, line_feed, raw->length);
         const size_t size = newline ? (size_t)(newline + 1 - line) : raw->length;
         size_t length = size - (newline || (line[size - 1] == END_OF_FILE_MARK && !ebcdic));
