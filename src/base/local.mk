@@ -8,6 +8,7 @@ libsortstep_a_SOURCES += \
 	src/base/compiler.h \
 	src/base/diag.c \
 	src/base/diag.h \
+	src/base/finder.h \
 	src/base/json.c \
 	src/base/json.h \
 	src/base/log.c \

@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 
+#include "base/finder.h"
 #include "base/utf8.h"
 #include "io/encoding.h"
 
@@ -157,49 +158,53 @@ static bool line_too_long(const struct dataset *dataset, size_t length, bool end
               "leave out FILEDATA=TEXT.");
 }
 
+/* Lines stay where they are, unless they need an RDW. */
 static ALWAYS_INLINE bool split_lines(const struct dataset *dataset, struct raw *raw, struct shelf *shelf,
-                                      struct diag *diag, size_t rdw_length, bool ebcdic)
+                                      struct diag *diag, size_t rdw_length)
 {
-    const uint8_t *nul = dataset->filedata_implied ? memchr(raw->data, 0, raw->length) : NULL;
+    const uint8_t *line = raw->data, *const end = line + raw->length;
+    const uint8_t *nul = dataset->filedata_implied ? memchr(line, 0, raw->length) : NULL;
     const size_t longest = dataset->layout.lrecl - rdw_length;
-    const uint8_t line_feed = ebcdic ? EBCDIC_LF : '\n';
-    while (raw->length > 0 && !shelf_full(shelf)) {
-        prefetch_ahead(raw->data);
-        const uint8_t *line = raw->data, *newline = memchr(line, line_feed, raw->length);
-        const size_t size = newline ? (size_t)(newline + 1 - line) : raw->length;
-        size_t length = size - (newline || (line[size - 1] == END_OF_FILE_MARK && !ebcdic));
-        if (UNLIKELY(!newline && length == 0)) {
-            raw_advance(raw, size);
+    struct finder line_feeds = { line, end, dataset_line_feed(dataset) };
+    struct shelf out = *shelf;
+    bool split = true;
+    for (const uint8_t *next; line < end && !shelf_full(&out); line = next) {
+        const uint8_t *newline = finder_next(&line_feeds);
+        next = newline ? newline + 1 : end;
+        size_t length =
+            (size_t)(next - line) - (newline || (end[-1] == END_OF_FILE_MARK && !dataset->ebcdic));
+        if (UNLIKELY(!newline && length == 0))
+            continue;
+        length -= length > 0 && line[length - 1] == '\r';
+        const bool binary = nul && nul < next;
+        if (UNLIKELY(binary || length > longest)) {
+            split = out.count > 0 || (binary ? not_text(dataset, diag)
+                                             : line_too_long(dataset, length, newline != NULL, diag));
             break;
         }
-        length -= length > 0 && line[length - 1] == '\r';
-        if (UNLIKELY(nul && nul < line + size))
-            return shelf->count > 0 || not_text(dataset, diag);
-        if (UNLIKELY(length > longest))
-            return shelf->count > 0 || line_too_long(dataset, length, newline != NULL, diag);
         if (rdw_length) {
-            rdw_store(shelf_end(shelf), rdw_length + length);
-            memcpy(shelf_end(shelf) + rdw_length, line, length);
-            shelf_add(shelf, rdw_length + length, 0);
+            rdw_store(shelf_end(&out), rdw_length + length);
+            memcpy(shelf_end(&out) + rdw_length, line, length);
+            shelf_add(&out, rdw_length + length, 0);
         } else {
-            shelve(shelf, line, length);
+            shelve(&out, line, length);
         }
-        raw_advance(raw, size);
     }
-    return true;
+    raw_advance(raw, (size_t)(line - raw->data));
+    *shelf = out;
+    return split;
 }
 
 static bool split_fixed_lines(const struct framed *file, struct raw *raw, struct shelf *shelf,
                               struct diag *diag)
 {
-    return file->dataset->ebcdic ? split_lines(file->dataset, raw, shelf, diag, 0, true)
-                                 : split_lines(file->dataset, raw, shelf, diag, 0, false);
+    return split_lines(file->dataset, raw, shelf, diag, 0);
 }
 
 static bool split_variable_lines(const struct framed *file, struct raw *raw, struct shelf *shelf,
                                  struct diag *diag)
 {
-    return split_lines(file->dataset, raw, shelf, diag, RDW_LENGTH, file->dataset->ebcdic);
+    return split_lines(file->dataset, raw, shelf, diag, RDW_LENGTH);
 }
 
 const struct framing *framing_of(const struct dataset *dataset)

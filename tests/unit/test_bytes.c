@@ -1,6 +1,7 @@
-/* test_bytes.c - the inline helpers of bytes.h, record.h and utf8.h. */
+/* test_bytes.c - the inline helpers of bytes.h, finder.h, record.h and utf8.h. */
 #include "config.h"
 
+#include "base/finder.h"
 #include "base/record.h"
 #include "base/utf8.h"
 #include "unit.h"
@@ -24,6 +25,22 @@ TEST(trimming_stops_at_the_last_other_byte)
     for (size_t at = 0; at < sizeof line; at += 2) {
         line[at] = 'x';
         ck_assert_uint_eq(trimmed_length(line, sizeof line, ' '), at + 1);
+    }
+}
+
+TEST(a_finder_gives_every_place_of_its_byte)
+{
+    struct dice dice = { 1 };
+    for (size_t length = 0; length < 400; length++) {
+        uint8_t *bytes = arena_alloc(arena, length);
+        const size_t greatest = (size_t)1 << length % 8;
+        for (size_t i = 0; i < length; i++)
+            bytes[i] = (uint8_t)(0xFF - dice_between(&dice, 0, greatest));
+        struct finder finder = { bytes, bytes + length, 0xFF };
+        for (size_t i = 0; i < length; i++)
+            if (bytes[i] == 0xFF)
+                ck_assert_ptr_eq(finder_next(&finder), bytes + i);
+        ck_assert_ptr_null(finder_next(&finder));
     }
 }
 
