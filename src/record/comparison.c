@@ -81,25 +81,26 @@ static bool passes_slowly(const struct test *test, struct record record)
 
 /* The commonest test by far: plain bytes against a constant.  Their first eight nearly always decide it, and
  * as one number any of the six operators is a test of whether that lies in a range. */
-static ALWAYS_INLINE bool passes_plainly(const struct test *test, struct window window, struct record record)
+static ALWAYS_INLINE bool lies_inside(const struct test *test, struct window window, struct record record)
 {
     if (UNLIKELY(record_length(record) < window.offset + 8))
-        return passes_slowly(test, record);
+        return passes_slowly(test, record) != window.outside;
     const uint64_t head = load_be64(record.data + window.offset) & window.mask;
     if (UNLIKELY(head == window.undecided))
-        return passes_slowly(test, record);
-    return (head - window.least <= window.span) != window.outside;
+        return passes_slowly(test, record) != window.outside;
+    return head - window.least <= window.span;
 }
 
 static uint64_t run_plain_bytes(const struct test *test, const struct record *records, uint64_t wanted)
 {
     const struct window window = test->window;
-    uint64_t passed = 0;
+    uint64_t inside = 0;
+#pragma GCC unroll 8
     for (int index = 63; wanted == UINT64_MAX && index >= 0; index--)
-        passed = 2 * passed + passes_plainly(test, window, records[index]);
+        inside = 2 * inside + lies_inside(test, window, records[index]);
     for (uint64_t rest = wanted == UINT64_MAX ? 0 : wanted; rest; rest &= rest - 1)
-        passed |= (rest & -rest) * passes_plainly(test, window, records[__builtin_ctzll(rest)]);
-    return passed;
+        inside |= (rest & -rest) * lies_inside(test, window, records[__builtin_ctzll(rest)]);
+    return window.outside ? wanted & ~inside : inside;
 }
 
 /* The word ends with a short field, so that one near the end of a record can be loaded too. */
