@@ -1,6 +1,7 @@
 """Command lines for sortstep and its peers, and the kinds of target: the words that workloads.py is written in."""
 
 import json
+import math
 import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -92,3 +93,9 @@ def serial_percent(result: Result) -> float:
 def imbalance_percent(directory: Path) -> float:
     counts: list[int] = [part["actual"] for part in json.loads((directory / "status").read_text())["parts"]]
     return 100 * (max(counts) / max(min(counts), 1) - 1)
+
+
+def cached_percent(directory: Path) -> float:
+    """From fincore's resident and whole size of each work file.  If none was found, nothing has been shown."""
+    figures = [int(word) for word in (directory / "cached").read_text().split()]
+    return 100 * sum(figures[0::2]) / sum(figures[1::2]) if figures else math.nan

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from commands import (FIXED, THREADS, TUNING, cards, copy, cpu_times, duckdb, fixed, gauged, gnu_sort, icetool,
-                      imbalance_percent, lead, mawk, megabytes, milliseconds, serial_percent, sort_in, sortstep,
-                      speedup, times)
+from commands import (FIXED, THREADS, TUNING, cached_percent, cards, copy, cpu_times, duckdb, fixed, gauged, gnu_sort,
+                      icetool, imbalance_percent, lead, mawk, megabytes, milliseconds, serial_percent, sort_in,
+                      sortstep, speedup, times)
 from measure import Command
 from trial import Target, Workload
 
@@ -160,6 +160,18 @@ def unwritten(name: str, threads: int) -> Command:
                    name=name, view='grep "IN: $RECORDS, OUT: $RECORDS" log')
 
 
+def streamed(name: str, factor: int) -> Command:
+    count = f"$((RECORDS * {factor}))"
+    return replace(sortstep(f"-m 100M SORTIN=-,{FIXED}100", RANDOM_KEY, out="SORTOUT=-"), name=name, view="true",
+                   feed=f"bench-data random {count}", drain=f"bench-data verify {count}")
+
+
+# The step waits for its reader meanwhile.  Its work files have no names, so they are found by their descriptors.
+CACHED_NEAR_THE_END = ("{ head -c $((RECORDS * 90));"
+                       '  { find /proc/[0-9]*/fd -lname "$PWD/work*" 2>/dev/null || true; } |'
+                       "  xargs -r fincore -bno RES,SIZE >cached;"
+                       "  cat; } | bench-data verify $RECORDS")
+
 COSTS = [
     Workload("threads", "two threads against one, to /dev/null", unwritten("sortstep", THREADS),
              [speedup(1.7), Target("{}% serial", serial_percent, 3)], base=unwritten("one thread", 1)),
@@ -167,6 +179,9 @@ COSTS = [
              [times("a flushed copy", 1.3)], base=copy("random", "conv=fsync"), reference=gnu_sort("random")),
     Workload("hash", "with hash totals", sortstep("--report report.json", fixed("random"), RANDOM_KEY),
              [times("the time without", 1.25)], base=replace(RANDOM, name="without"), reference=gnu_sort("random")),
+    Workload("cache", "work files in the page cache, in 100 MB and between pipes",
+             replace(streamed("sortstep", 1), drain=CACHED_NEAR_THE_END, gauge=cached_percent),
+             [gauged("{}% still there when 90% are read", 20)]),
     Workload("small", "a step of 447 records", sortstep(fixed("small"), BUSINESS_KEY, tuning="--no-sync"),
              [milliseconds(5)], reference=gnu_sort("small", f"-s {BY_BUSINESS_KEY}"), more_repeats=33),
 ]
@@ -181,12 +196,6 @@ JOBS = [
                                  "sortstep batch status parts --json >status", gauge=imbalance_percent),
              [gauged("{}% from the least part to the greatest", 3)], reference=SORT_BUSINESS),
 ]
-
-
-def streamed(name: str, factor: int) -> Command:
-    count = f"$((RECORDS * {factor}))"
-    return replace(sortstep(f"-m 100M SORTIN=-,{FIXED}100", RANDOM_KEY, out="SORTOUT=-"), name=name, view="true",
-                   feed=f"bench-data random {count}", drain=f"bench-data verify {count}")
 
 
 COLD_COPIES = ("dd if=../huge of=work1/runs bs=1M conv=fsync; dd if=work1/runs iflag=nocache count=0;"

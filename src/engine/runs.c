@@ -22,7 +22,7 @@
 /* About what one core compresses.  A device that is slower than all of ours together is worth relieving. */
 #define ZSTD_BYTES_PER_SECOND 100e6
 #define SAMPLE_BYTES (64 * MIB)
-#define FORGET_BYTES (8 * MIB)
+#define RELEASE_BYTES (2 * MIB)
 #define READER_RECORDS 256
 
 struct work_file {
@@ -46,6 +46,7 @@ struct runs {
     uint64_t *starts; /* starts[run * space.count + file], with a last row for the ends; from malloc */
     size_t count;
     bool compressing;
+    _Atomic uint64_t releasing; /* microseconds spent on that */
 
     struct gate gate; /* guards the rest */
     size_t next_file;
@@ -192,28 +193,55 @@ size_t runs_count(const struct runs *runs)
     return runs->count;
 }
 
+/* Whether a rerun would need it. */
+static bool is_secured(const struct runs *runs, size_t run)
+{
+    return runs->space.checkpoint && run < runs->space.checkpoint->noted;
+}
+
 void runs_discard(const struct runs *runs, size_t first, size_t count)
 {
     const uint64_t *starts = starts_of(runs, first), *ends = starts_of(runs, first + count);
-    if (runs->space.checkpoint && first < runs->space.checkpoint->noted)
+    if (is_secured(runs, first))
         return;
     for (size_t i = 0; i < runs->space.count; i++)
         file_discard(runs->files[i].fd, starts[i], ends[i] - starts[i]);
 }
 
+/* A run's part of one file. */
+struct extent {
+    uint64_t released, at, end;
+};
+
 struct run_reader {
     struct stream stream;
-    const struct runs *runs;
-    size_t next_file;
+    struct runs *runs;
+    size_t run, next_file;
     uint64_t unread; /* bytes, in all files */
-    bool forgets;    /* the work outgrows the page cache, and should not push other files out of it */
     void *buffer;
     struct span body; /* what is left of the current block */
     struct record records[READER_RECORDS];
-    struct {
-        uint64_t at, end;
-    } extents[];
+    struct extent extents[];
 };
+
+/* Gives what has been read back to the system, so that the output can have that memory and disk space.  Some
+ * file systems write dirty pages out before they drop them.  So unless the work outgrows the page cache, this
+ * stops once it has taken as long as the writing did. */
+static void release(struct run_reader *reader, size_t index)
+{
+    struct runs *runs = reader->runs;
+    struct extent *extent = &reader->extents[index];
+    const uint64_t size = size_less(extent->at - extent->at % RELEASE_BYTES, extent->released);
+    if (size == 0 ||
+        (runs->bytes <= runs->space.cache_allowance && (double)runs->releasing > runs->seconds * 1e6))
+        return;
+    const double start = clock_seconds();
+    if (!is_secured(runs, reader->run))
+        file_discard(runs->files[index].fd, extent->released, size);
+    file_forget(runs->files[index].fd, extent->released, size);
+    extent->released += size;
+    runs->releasing += (uint64_t)((clock_seconds() - start) * 1e6);
+}
 
 static bool read_block(struct run_reader *reader, struct lane *lane)
 {
@@ -247,10 +275,8 @@ static bool read_block(struct run_reader *reader, struct lane *lane)
         return diag_advise(&lane->diag,
                            "Check that device and the machine's memory, then run the step again.");
     }
-    if (reader->forgets && (at + size) / FORGET_BYTES != at / FORGET_BYTES)
-        file_forget(fd, size_less(at, FORGET_BYTES + runs->capacity),
-                    size_min(at, FORGET_BYTES + runs->capacity));
     reader->extents[index].at += size;
+    release(reader, index);
     reader->unread -= size;
     file_read_ahead(fd, at + size, size_min(left - size, runs->capacity));
     return true;
@@ -270,7 +296,7 @@ static bool run_next(struct stream *stream, struct lane *lane, struct batch *bat
 
 static size_t reader_size(const struct runs *runs)
 {
-    return sizeof(struct run_reader) + runs->space.count * 2 * sizeof(uint64_t);
+    return sizeof(struct run_reader) + runs->space.count * sizeof(struct extent);
 }
 
 size_t runs_reader_memory(const struct runs *runs)
@@ -278,16 +304,14 @@ size_t runs_reader_memory(const struct runs *runs)
     return region_cost(reader_size(runs)) + region_cost(runs->capacity);
 }
 
-struct stream *runs_read(const struct runs *runs, size_t run, struct region *region)
+struct stream *runs_read(struct runs *runs, size_t run, struct region *region)
 {
     struct run_reader *reader = region_take(region, reader_size(runs));
-    *reader = (struct run_reader){ { run_next },
-                                   runs,
-                                   run,
-                                   .forgets = runs->bytes > runs->space.cache_allowance,
-                                   .buffer = region_take(region, runs->capacity) };
+    *reader = (struct run_reader){
+        { run_next }, runs, run, .next_file = run, .buffer = region_take(region, runs->capacity)
+    };
     for (size_t i = 0; i < runs->space.count; i++) {
-        reader->extents[i].at = starts_of(runs, run)[i];
+        reader->extents[i].released = reader->extents[i].at = starts_of(runs, run)[i];
         reader->extents[i].end = starts_of(runs, run + 1)[i];
         reader->unread += reader->extents[i].end - reader->extents[i].at;
     }

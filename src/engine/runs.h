@@ -20,7 +20,7 @@ struct work_space {
     enum compression compression;
     uint64_t expected_bytes;       /* of all the records; 0 if unknown */
     bool origins;                  /* something after the sort may have to name a record */
-    uint64_t cache_allowance;      /* the bytes of work that may as well stay in the page cache */
+    uint64_t cache_allowance;      /* the bytes of work that the page cache can hold */
     struct checkpoint *checkpoint; /* in the one directory, or NULL */
 };
 
@@ -40,8 +40,9 @@ bool runs_secure(struct runs *runs, uint64_t records, uint64_t hash, struct diag
 /* With those that the checkpoint held. */
 size_t runs_count(const struct runs *runs);
 
-/* A stream of one run, for one lane.  It takes runs_reader_memory bytes of REGION. */
-struct stream *runs_read(const struct runs *runs, size_t run, struct region *region);
+/* A stream of one run, for one lane.  It takes runs_reader_memory bytes of REGION.  A run is read only once.
+ */
+struct stream *runs_read(struct runs *runs, size_t run, struct region *region);
 size_t runs_reader_memory(const struct runs *runs);
 /* Gives back the disk space of COUNT runs. */
 void runs_discard(const struct runs *runs, size_t first, size_t count);

@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "engine/runs.h"
@@ -63,6 +64,25 @@ TEST(runs_are_striped_evenly_and_survive_a_discard)
     ck_assert_uint_gt(store->directories[1].bytes, store->directories[0].bytes / 10 * 9);
     runs_discard(store->runs, 1, 1);
     EXPECT_OK(read_run(store, 2) && read_run(store, 0), &store->diag);
+}
+
+static uint64_t disk_bytes(int fd)
+{
+    struct stat status;
+    ck_assert_int_eq(fstat(fd, &status), 0);
+    return (uint64_t)status.st_blocks * 512;
+}
+
+TEST(reading_a_run_frees_its_disk_space_and_spares_its_neighbours)
+{
+    struct store *store = create(arena, 1, COMPRESS_NONE);
+    store->records =
+        keys_generate(arena, &(struct dice){ 1 }, (struct key_spec){ SHAPE_RANDOM, 100000, 8, 80, 80 });
+    EXPECT_OK(write_run(store) && write_run(store) && write_run(store), &store->diag);
+    const uint64_t before = disk_bytes(store->first_fd);
+    EXPECT_OK(read_run(store, 1), &store->diag);
+    ck_assert_uint_lt(disk_bytes(store->first_fd), before - 6 * MIB);
+    EXPECT_OK(read_run(store, 0) && read_run(store, 2), &store->diag);
 }
 
 TEST(zstd_shrinks_digits)
