@@ -83,6 +83,25 @@ class Sorting(StepTest):
             "A": b"".join(owing[0::2]), "B": b"".join(owing[1::2]),
             "C": b"".join(record[16:24] + record[:16] for total, record in totals if total >= 0)})
 
+    def test_duplicates_are_dropped_before_they_are_spilled_and_still_counted(self):
+        dice = random.Random(13)
+        keys = [dice.randbytes(12) + bytes([last]) for _ in range(500) for last in (0, 1)]
+        records = [dice.choice(keys) + dice.randbytes(187) for _ in range(BYTES // 200)]
+        firsts = sorted({record[:13]: record for record in reversed(records)}.values())
+        self.write("in", b"".join(records))
+        self.write("tool", b" SELECT FROM(SORTIN) TO(SORTOUT) ON(1,13,CH) FIRST\n")
+        sort = ["-e", "SORT FIELDS=(1,13,CH,A)", "-e"]
+        ways = [[*sort, "SUM FIELDS=NONE"], [*sort, "DUPKEYS FIRSTDUP,NODUPS"], ["icetool", "TOOLIN=tool"]]
+        for way, setting in itertools.product(ways, SETTINGS[::2]):
+            with self.subTest(way=way, setting=setting):
+                run = self.step(*way, *setting, "SORTIN=in,LRECL=200", "SORTOUT=out", "-T", ".", "--report", "report")
+                self.assert_bytes(self.read("out"), b"".join(firsts), "SORTOUT")
+                self.assertIn(f"INSERT 0, DELETE {len(records) - len(firsts)}\n", run.stderr)
+                report = self.read_json("report")
+                work = report.get("operators", [report])[0]["work"]
+                self.assertEqual(work["runs"] > 0, setting[3] == "16M")
+                self.assertLess(sum(directory["bytes"] for directory in work["directories"]), BYTES / 10)
+
     def test_overflowing_sums_of_long_groups(self):
         """DFSORT promises no pairing; ours is to add in input order, and start again at an overflow."""
         dice = random.Random(5)

@@ -28,6 +28,11 @@ struct pick {
     uint64_t first; /* 0 for the last */
 };
 
+static inline bool pick_is_every_first(struct pick pick)
+{
+    return pick.first == 1 && pick.least <= 1 && pick.most == UINT64_MAX;
+}
+
 struct summary {
     LIST(struct summed_field) fields;
     bool picks; /* in place of summing */

@@ -202,7 +202,8 @@ static bool prepare_round(struct round_maker *maker, struct worker *worker, stru
 
     struct entry *sorted = merger->sorted[merger->rounds++ % 2];
     if (contributors > 1) {
-        radix_begin(merger->spec.radix, worker, merger->unsorted, sorted, count, merger->loads);
+        radix_begin(merger->spec.radix, worker,
+                    (struct sorting){ merger->unsorted, sorted, count, merger->loads });
         radix_advance(merger->spec.radix, worker, count);
     } else {
         memcpy(sorted, merger->unsorted, count * sizeof *sorted);

@@ -56,6 +56,7 @@ struct division {
 struct radix {
     struct packer *packer;
     unsigned workers;
+    bool thins;
     struct slice *slices;
     struct entry *scratch; /* SCRATCH_ENTRIES for each worker: unlike the other array, it stays in cache */
     struct range *waiting; /* big ranges; they are disjoint, so there are fewer than 2 * workers */
@@ -157,6 +158,15 @@ static void sort_roughly(struct entry *entries, struct entry *spare, size_t coun
             sort_roughly(entries + begin, spare, ends[bucket] - begin);
 }
 
+/* ENTRIES are in order, and hold the prefixes of the last level. */
+static void drop_repeats(struct entry *entries, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        const uintptr_t differs = -(uintptr_t)(entries[i].prefix != entries[i - 1].prefix);
+        entries[i].key = (uint8_t *)((uintptr_t)entries[i].key & differs);
+    }
+}
+
 /* ENTRIES hold the prefixes of LEVEL. */
 static void sort_locally(const struct radix *radix, struct entry *entries, struct entry *spare, size_t count,
                          size_t level)
@@ -164,8 +174,11 @@ static void sort_locally(const struct radix *radix, struct entry *entries, struc
     if (count > INSERTION_LIMIT)
         sort_roughly(entries, spare, count);
     insertion_sort(entries, count);
-    if (level + 1 == radix->levels)
+    if (level + 1 == radix->levels) {
+        if (radix->thins)
+            drop_repeats(entries, count);
         return;
+    }
     for (size_t begin = 0, end; begin < count; begin = end) {
         for (end = begin + 1; end < count && entries[end].prefix == entries[begin].prefix; end++)
             continue;
@@ -182,6 +195,8 @@ static void finish_range(const struct radix *radix, struct range range, const st
     struct entry *sorted = radix->arrays[true] + range.begin, *other = radix->arrays[false] + range.begin;
     if (!range.in_sorted)
         memcpy(sorted, other, range.count * sizeof *sorted);
+    for (size_t i = 1; radix->thins && range.level == radix->levels && i < range.count; i++)
+        sorted[i].key = NULL;
     if (range.level == radix->levels || range.count < 2)
         return;
     if (!range.loaded)
@@ -301,15 +316,15 @@ static void finish_buckets(struct division *division, struct worker *worker, siz
     division->finished += count;
 }
 
-void radix_begin(struct radix *radix, struct worker *worker, struct entry *entries, struct entry *sorted,
-                 size_t count, bool loaded)
+void radix_begin(struct radix *radix, struct worker *worker, struct sorting sorting)
 {
+    const size_t count = sorting.count;
     assert(count <= RADIX_MAX_ENTRIES);
-    radix->arrays[false] = entries;
-    radix->arrays[true] = sorted;
+    radix->arrays[false] = sorting.entries;
+    radix->arrays[true] = sorting.sorted;
     radix->levels = packer_settle(radix->packer);
     radix->big = size_max(count / (2 * (size_t)radix->workers), SHARED_LEAST);
-    radix->waiting[0] = (struct range){ .count = count, .loaded = loaded };
+    radix->waiting[0] = (struct range){ .count = count, .loaded = sorting.loaded };
     struct division *division = &radix->first;
     for (size_t waiting = 1; waiting > 0;) {
         const struct range range = radix->waiting[--waiting];
@@ -339,11 +354,12 @@ size_t radix_advance(struct radix *radix, struct worker *worker, size_t wanted)
     return radix->first.bounds[radix->first.finished];
 }
 
-struct radix *radix_create(struct arena *arena, struct packer *packer, unsigned workers)
+struct radix *radix_create(struct arena *arena, struct packer *packer, unsigned workers, bool thins)
 {
     struct radix *radix = NEW(arena, struct radix);
     radix->packer = packer;
     radix->workers = workers;
+    radix->thins = thins;
     radix->first.radix = radix->later.radix = radix;
     radix->slices = NEW_ARRAY(arena, struct slice, workers);
     radix->scratch = NEW_ARRAY(arena, struct entry, workers * SCRATCH_ENTRIES);

@@ -9,12 +9,17 @@
 
 struct radix;
 
-struct radix *radix_create(struct arena *arena, struct packer *packer, unsigned workers);
+/* If it THINS, it drops each entry whose key repeats the one before, by making that key NULL. */
+struct radix *radix_create(struct arena *arena, struct packer *packer, unsigned workers, bool thins);
 
-/* Starts to sort ENTRIES, whose keys the packer has observed, into SORTED.  ENTRIES is used as scratch.
- * If LOADED, they hold the first level of their prefixes already. */
-void radix_begin(struct radix *radix, struct worker *worker, struct entry *entries, struct entry *sorted,
-                 size_t count, bool loaded);
+struct sorting {
+    struct entry *entries; /* whose keys the packer has observed; they are used as scratch */
+    struct entry *sorted;
+    size_t count;
+    bool loaded; /* ENTRIES hold the first level of their prefixes already */
+};
+
+void radix_begin(struct radix *radix, struct worker *worker, struct sorting sorting);
 /* Puts at least WANTED more in their places, or the rest.  Returns how many at the front of SORTED are. */
 size_t radix_advance(struct radix *radix, struct worker *worker, size_t wanted);
 

@@ -21,6 +21,7 @@
 
 #define SMALL_PORTION 128
 #define SAMPLE_RECORDS 32768
+
 #define ROUND_ENTRIES ((size_t)32768) /* for each lane */
 #define STAGED_RECORDS ((size_t)128)  /* so that they and their keys stay in the first cache */
 #define STAGED_KEY_BYTES (8 * KIB)
@@ -43,7 +44,7 @@ struct sorter {
     struct gate gate;  /* guards the rest while the sorter is loaded */
     uint64_t admitted; /* batches that have been given a place */
     size_t count, item_bytes;
-    size_t sampled; /* the entries before those that got their prefixes as they came; 0 if none did */
+    bool loads;     /* entries get their prefixes as they come */
     size_t ordered; /* the entries that have been sorted and handed to the dealer */
     size_t longest;
     struct sorter_totals totals;
@@ -76,12 +77,10 @@ static bool sort_region(struct round_maker *maker, struct worker *worker, struct
     struct sorter *sorter = (struct sorter *)((char *)maker - offsetof(struct sorter, in_memory));
     struct entry *entries = entries_of(sorter), *sorted = entries + sorter->count;
     const size_t before = sorter->ordered;
-    if (before == 0) {
-        const bool loaded = sorter->sampled > 0 && packer_still_settled(sorter->packer);
-        if (loaded)
-            packer_load(sorter->packer, 0, entries, sorter->sampled);
-        radix_begin(sorter->radix, worker, entries, sorted, sorter->count, loaded);
-    }
+    if (before == 0)
+        radix_begin(sorter->radix, worker,
+                    (struct sorting){ entries, sorted, sorter->count,
+                                      sorter->loads && packer_still_settled(sorter->packer) });
     sorter->ordered = radix_advance(sorter->radix, worker, sorter->spec.pace.lanes * ROUND_ENTRIES);
     *round = (struct round){ sorted + before, sorter->ordered - before,
                              .final = sorter->ordered == sorter->count };
@@ -92,7 +91,8 @@ static void empty_region(struct sorter *sorter)
 {
     packer_forget(sorter->packer);
     bins_empty(sorter->bins);
-    sorter->count = sorter->item_bytes = sorter->sampled = sorter->ordered = 0;
+    sorter->count = sorter->item_bytes = sorter->ordered = 0;
+    sorter->loads = false;
 }
 
 static bool spill(struct sorter *sorter, struct worker *worker, struct diag *diag)
@@ -127,7 +127,9 @@ static bool take_sample(struct sorter *sorter, struct lane *lane, size_t coming)
         return true;
     if (!lane_await(lane, &sorter->copied, sorter->admitted))
         return false;
-    sorter->sampled = packer_settle(sorter->packer) > 0 ? sorter->count : 0;
+    sorter->loads = packer_settle(sorter->packer) > 0;
+    if (sorter->loads)
+        packer_load(sorter->packer, 0, entries_of(sorter), sorter->count);
     return true;
 }
 
@@ -196,7 +198,7 @@ static bool load_batch(struct sink *sink, struct lane *lane, const struct batch 
     if (!gate_enter(&sorter->gate, lane) || !make_room(sorter, lane, batch->count, item_bytes) ||
         !take_sample(sorter, lane, batch->count))
         return false;
-    const bool loads = sorter->sampled > 0;
+    const bool loads = sorter->loads;
     const struct depths before = depths_of(sorter);
     struct entry *entries = entries_of(sorter) + sorter->count;
     sorter->count += batch->count;
@@ -302,7 +304,9 @@ struct sorter *sorter_create(struct arena *arena, const struct sorter_spec *spec
     struct sorter *sorter = NEW(arena, struct sorter);
     *sorter = (struct sorter){ .sink = { load_batch }, .in_memory = { sort_region }, .spec = *spec };
     sorter->packer = packer_create(arena, spec->keyer->length, spec->pace.lanes, false);
-    sorter->radix = radix_create(arena, sorter->packer, spec->pace.lanes);
+    /* A rerun would not know how many records the runs of a checkpoint had lost. */
+    const bool thins = spec->may_thin && !(spec->space && spec->space->checkpoint);
+    sorter->radix = radix_create(arena, sorter->packer, spec->pace.lanes, thins);
     sorter->dealer = dealer_create(arena, &spec->pace, spec->keyer->length, spec->longest);
     if (!spec->space)
         return sorter;
@@ -364,5 +368,7 @@ struct stream *sorter_stream(struct sorter *sorter)
 
 struct sorter_totals sorter_totals(const struct sorter *sorter)
 {
-    return sorter->totals;
+    struct sorter_totals totals = sorter->totals;
+    totals.dropped = dealer_dropped(sorter->dealer);
+    return totals;
 }

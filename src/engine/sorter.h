@@ -21,10 +21,13 @@ struct sorter_spec {
      * should be fetched only just before they are used. */
     bool is_side;
     bool shows_keys; /* each record that comes out lies behind its key: see item_key */
+    bool may_thin; /* any record but the first of its key may be dropped, which spares fetching or spilling it
+                    */
 };
 
 struct sorter_totals {
     uint64_t records, bytes; /* put into a sort */
+    uint64_t dropped;        /* by thinning, so far */
     size_t runs, merge_passes;
 };
 

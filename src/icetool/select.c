@@ -9,8 +9,12 @@
 static bool prepare(struct request *request)
 {
     const struct keyer *keyer = request_keyer(request);
-    request->step.after_sort =
-        picker_create(request->arena, criterion_pick(&request->settings[TOOL_CRITERION]), keyer);
+    const struct pick pick = criterion_pick(&request->settings[TOOL_CRITERION]);
+    struct task_plan *task = &request->planner.plan->task;
+    request->step.after_sort = picker_create(request->arena, pick, keyer);
+    /* A SORT statement's keys need not be the ON fields. */
+    task->wants_firsts = pick_is_every_first(pick) && !given(&request->settings[TOOL_DISCARD]) &&
+                         !task->deck.statements[STATEMENT_SORT];
     return keyer != NULL;
 }
 

@@ -41,6 +41,7 @@ struct task_plan {
     const struct program *inrec;
     const struct keyer *keyer;
     struct sum_plan sum;
+    bool wants_firsts; /* all but the first record of each key are only counted */
 };
 
 /* Bytes of a joined record.  A LENGTH of 0 is the rest of a variable record. */

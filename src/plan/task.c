@@ -76,6 +76,8 @@ static void plan_sum(struct planner *planner, struct task_plan *task, struct key
     task->sum = (struct sum_plan){ summary, .spares_short = vlshrt,
                                    .zdprint = option_on(&deck->options[OPTION_ZDPRINT], true),
                                    .overflow = (enum verdict)deck->options[OPTION_OVFLO].number };
+    task->wants_firsts = !summary->discards &&
+                         (summary->picks ? pick_is_every_first(summary->pick) : summary->fields.count == 0);
     for (size_t i = 0; i < summary->fields.count && check_sum_field(&scope, summary, i, keys); i++) {
         const struct field *field = &summary->fields.items[i].field;
         reach_extend(&task->sum.reach, &scope, field);

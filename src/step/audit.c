@@ -8,7 +8,9 @@
 
 struct counts task_counts(const struct task *task)
 {
-    struct counts counts = { .summed = task->summer ? summer_totals(task->summer).summed : 0 };
+    struct counts counts = {
+        .summed = task->summer ? summer_totals(task->summer).summed + sorter_totals(task->sorter).dropped : 0
+    };
     for (size_t i = 0; i < task->intake_count; i++) {
         *(task->joiner ? &counts.inserted : &counts.in) += task->intakes[i]->read;
         counts.skipped += task->intakes[i]->skipped;

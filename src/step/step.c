@@ -239,8 +239,12 @@ bool step_flow(struct step *step)
     arena_defer(step->arena, end_progress, progress);
     progress_begin(progress, task->join ? PHASE_READING : phases[task->technique],
                    step->space.expected_bytes);
-    return task_start(&step->task, step->worker, &step->diag) &&
-           stream_drain(step->task.stream, step->sink, step->worker, step->pace.lanes, &step->diag);
+    const bool flowed =
+        task_start(&step->task, step->worker, &step->diag) &&
+        stream_drain(step->task.stream, step->sink, step->worker, step->pace.lanes, &step->diag);
+    if (step->after_sort && step->task.sorter) /* which has done some of the stage's work */
+        step->after_sort->taken += sorter_totals(step->task.sorter).dropped;
+    return flowed;
 }
 
 static bool commit(struct step *step)

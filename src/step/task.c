@@ -63,7 +63,8 @@ static void wire_sorter(struct task *task, const struct wiring *wiring)
                                       merges ? plan->inputs.count : 0,
                                       wiring->progress,
                                       task->is_side,
-                                      sums(plan) };
+                                      sums(plan),
+                                      plan->wants_firsts };
     task->sorter = sorter_create(wiring->arena, &spec);
     task->stream = sorter_stream(task->sorter);
 }

@@ -9,7 +9,7 @@ static const struct {
     size_t count, key_length;
 } sizes[] = { { 1, 40000, 3 }, { 2, 70000, 10 }, { 8, 90000, 27 } };
 
-TEST_ROWS(sorts_stably, COUNT_OF(sizes) * SHAPES)
+static void expect_sorted(struct arena *arena, size_t row, bool thins)
 {
     const unsigned workers = sizes[row / SHAPES].workers;
     const size_t count = sizes[row / SHAPES].count, key_length = sizes[row / SHAPES].key_length;
@@ -20,15 +20,33 @@ TEST_ROWS(sorts_stably, COUNT_OF(sizes) * SHAPES)
 
     struct packer *packer = packer_create(arena, key_length, workers, row % 2);
     packer_observe(packer, workers - 1, entries, count);
-    struct radix *radix = radix_create(arena, packer, workers);
+    struct radix *radix = radix_create(arena, packer, workers, thins);
     struct worker *worker = pool_start(arena, workers);
-    radix_begin(radix, worker, entries, sorted, count, false);
+    radix_begin(radix, worker, (struct sorting){ entries, sorted, count });
 
     /* Each entry is taken as soon as it is said to be in its place. */
-    const struct records got = { NEW_ARRAY(arena, struct record, count), count };
+    struct records got = { NEW_ARRAY(arena, struct record, count) };
     for (size_t i = 0, placed = 0; i < count; i++) {
         placed = i < placed ? placed : radix_advance(radix, worker, 5000);
-        got.items[i] = item_record(sorted[i].key, key_length);
+        if (sorted[i].key)
+            got.items[got.count++] = item_record(sorted[i].key, key_length);
     }
-    records_expect(got, keys_sorted(arena, records, key_length), true);
+    struct records expected = keys_sorted(arena, records, key_length);
+    if (thins) {
+        expected.count = 1;
+        for (size_t i = 1; i < count; i++)
+            if (memcmp(expected.items[i].data, expected.items[expected.count - 1].data, key_length) != 0)
+                expected.items[expected.count++] = expected.items[i];
+    }
+    records_expect(got, expected, true);
+}
+
+TEST_ROWS(sorts_stably, COUNT_OF(sizes) * SHAPES)
+{
+    expect_sorted(arena, row, false);
+}
+
+TEST_ROWS(thinning_leaves_the_first_of_each_key, COUNT_OF(sizes) * SHAPES)
+{
+    expect_sorted(arena, row, true);
 }
