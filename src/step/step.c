@@ -242,7 +242,8 @@ bool step_flow(struct step *step)
     const bool flowed =
         task_start(&step->task, step->worker, &step->diag) &&
         stream_drain(step->task.stream, step->sink, step->worker, step->pace.lanes, &step->diag);
-    if (step->after_sort && step->task.sorter) /* which has done some of the stage's work */
+    /* The sorter has done some of the stage's work, unless a summer stands between them. */
+    if (step->after_sort && step->task.sorter && !step->task.summer)
         step->after_sort->taken += sorter_totals(step->task.sorter).dropped;
     return flowed;
 }
