@@ -122,7 +122,6 @@ static int refuse(int error)
         })
 
 /* clang-format off */
-ON_PATH(access, (const char *path, int mode), (path, mode))
 ON_PATH(faccessat, (int at, const char *path, int mode, int flags), (at, path, mode, flags))
 ON_PATH(linkat, (int a, const char *from, int b, const char *to, int flags), (a, from, b, to, flags))
 ON_PATH(lstat, (const char *path, struct stat *status), (path, status))

@@ -18,7 +18,7 @@ OPENING = "open dup fcntl mkostemp opendir"
 WRITING = "write pwrite copy_file_range ftruncate fsync close open mkostemp mkdir mkdtemp linkat rename fsetxattr"
 MOVING = "read write pread pwrite copy_file_range"
 FILE_CALLS = " ".join(sorted({*f"{OPENING} {WRITING} {MOVING}".split(), *"""
-    access faccessat stat lstat fstat fstatvfs readlink realpath readdir lseek flock fchown fchmod getxattr
+    faccessat stat lstat fstat fstatvfs readlink realpath readdir lseek flock fchown fchmod getxattr
     fremovexattr fallocate sync_file_range unlink remove nftw posix_spawnp""".split()}))
 ALLOCATING = "calloc malloc reallocarray mmap poll iconv_open regcomp regexec "\
              "XXH3_createState ZSTD_createCCtx ZSTD_createDCtx"

@@ -69,7 +69,7 @@ class Sweeps:
 
     def assert_tidy(self, run):
         if not run.hit & {"unlink", "remove", "nftw"}:
-            labels = {"listing.dcb"} if "access" in run.hit else set()  # one that may be there is written anew
+            labels = {"listing.dcb"} if "stat" in run.hit else set()  # one that may be there is written anew
             self.assertEqual(self.strays(run) - labels, set())
 
     def assert_whole_steps(self, run):

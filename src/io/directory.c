@@ -15,10 +15,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "io/file.h"
-
-#define MAX_LINKS 40
-
 static void close_listing(void *listing)
 {
     closedir(listing);
@@ -85,20 +81,6 @@ int directory_create_temporary(struct arena *arena, const char *parent, const ch
     return 0;
 }
 
-struct path_status path_status(const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return file_error_is_absence(errno) ? (struct path_status){ false }
-                                            : (struct path_status){ true, .size = UNKNOWN_SIZE };
-    return (struct path_status){ true,
-                                 S_ISDIR(status.st_mode),
-                                 S_ISREG(status.st_mode),
-                                 (uint64_t)status.st_size,
-                                 (int64_t)status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec,
-                                 (int64_t)status.st_ctim.tv_sec * 1000000000 + status.st_ctim.tv_nsec };
-}
-
 static int remove_one(const char *path, UNUSED const struct stat *status, UNUSED int kind,
                       UNUSED struct FTW *walk)
 {
@@ -122,29 +104,4 @@ int path_flush(const char *path)
     if (fd >= 0)
         close(fd);
     return error;
-}
-
-const char *path_absolute(struct arena *arena, const char *path)
-{
-    char current[PATH_MAX];
-    return *path == '/' || !getcwd(current, sizeof current) ? path
-                                                            : arena_format(arena, "%s/%s", current, path);
-}
-
-int path_resolve(struct arena *arena, const char *path, const char **directory, const char **target)
-{
-    for (int links = 0; links < MAX_LINKS; links++) {
-        const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-        char real[PATH_MAX], link[PATH_MAX];
-        if (!realpath(slash ? arena_text(arena, path, (size_t)(name - path)) : ".", real))
-            return errno;
-        *directory = arena_format(arena, "%s", real);
-        *target = arena_format(arena, "%s/%s", real, name);
-        const ssize_t length = readlink(*target, link, sizeof link);
-        if (length < 0)
-            return errno == EINVAL || errno == ENOENT ? 0 : errno;
-        path = link[0] == '/' ? arena_text(arena, link, (size_t)length)
-                              : arena_format(arena, "%s/%.*s", real, (int)length, link);
-    }
-    return ELOOP;
 }

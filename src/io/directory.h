@@ -2,7 +2,7 @@
 #ifndef SORTSTEP_IO_DIRECTORY_H
 #define SORTSTEP_IO_DIRECTORY_H
 
-#include "base/arena.h"
+#include "io/path.h"
 
 /* The names in the directory PATH that match PATTERN, as in a shell, in byte order. */
 int directory_list(struct arena *arena, const char *path, const char *pattern, struct texts *names);
@@ -12,24 +12,10 @@ int directory_create_private(const char *path);
 /* A private directory within PARENT, which goes with all that it holds when ARENA ends. */
 int directory_create_temporary(struct arena *arena, const char *parent, const char **path);
 
-/* What a path leads to.  If the system cannot say, as after an I/O error, it is a file of UNKNOWN_SIZE:
- * whoever took it for missing or empty might write over it. */
-#define UNKNOWN_SIZE UINT64_MAX
-struct path_status {
-    bool exists, is_directory, is_regular;
-    uint64_t size;
-    int64_t modified, changed; /* nanoseconds; no program can set the second */
-};
-struct path_status path_status(const char *path);
-
 /* Removes a file, or a directory and all that it holds, and follows no link.  One that is missing will do. */
 int path_remove(const char *path);
 int path_rename(const char *from, const char *to);
 /* Puts a file, or a directory's names, on the disk. */
 int path_flush(const char *path);
-/* PATH from the root, with its links as they are. */
-const char *path_absolute(struct arena *arena, const char *path);
-/* Follows symbolic links, the last of which may dangle, to a canonical path and its directory. */
-int path_resolve(struct arena *arena, const char *path, const char **directory, const char **target);
 
 #endif
