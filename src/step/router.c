@@ -123,17 +123,11 @@ static void wire_group(struct group *group, struct wiring *wiring, const struct 
                                                                  .report_records = &group->report_records });
 }
 
-static void add_groups(struct router *router, struct arena *arena, const struct plan *plan,
-                       struct writer *writers, bool discards, bool saving)
+static void add_group(struct router *router, struct wiring *wiring, struct group group)
 {
-    for (const struct group_plan *group = plan->groups.items; group < LIST_END(plan->groups); group++) {
-        if (group->takes_discards == discards && group->outfil->saves == saving) {
-            *LIST_ADD(arena, router->groups) = (struct group){ group, writers };
-            router->numbers |= is_numbered(group->outfil);
-            router->saves |= saving;
-        }
-        writers += group->outputs.count;
-    }
+    *LIST_ADD(wiring->arena, router->groups) = group;
+    router->numbers |= is_numbered(group.plan->outfil);
+    router->saves |= group.plan->outfil->saves;
 }
 
 struct router *router_create(struct wiring *wiring, const struct plan *plan, struct writer *writers,
@@ -145,8 +139,14 @@ struct router *router_create(struct wiring *wiring, const struct plan *plan, str
                                .shelves = wiring_shelves(wiring, SHELF_SELECTED) };
     for (unsigned i = 0; i < wiring->pace.lanes; i++)
         router->lanes[i] = (struct router_lane){ wiring_marks(wiring), wiring_marks(wiring) };
-    add_groups(router, wiring->arena, plan, writers, discards, false);
-    add_groups(router, wiring->arena, plan, writers, discards, true);
+    for (int saving = false; saving <= true; saving++) { /* SAVE comes last, to take what the others leave */
+        struct writer *own = writers;
+        for (const struct group_plan *group = plan->groups.items; group < LIST_END(plan->groups); group++) {
+            if (group->takes_discards == discards && group->outfil->saves == saving)
+                add_group(router, wiring, (struct group){ group, own });
+            own += group->outputs.count;
+        }
+    }
     for (size_t i = 0; i < router->groups.count; i++)
         wire_group(&router->groups.items[i], wiring, &plan->task.dialect);
     return router;
