@@ -96,8 +96,7 @@ static struct units units_of(const struct scope *scope, struct key_fields keys, 
     for (const struct key_field *key = keys.items; key < LIST_END(keys); key++) {
         const struct field *field = &key->field;
         const uint8_t *contents = contents_apply(scope, field) ? contents_of(scope, field) : NULL;
-        const size_t length =
-            !field->format->codec || field->format->family == FAMILY_BINARY ? 1 : field->length;
+        const size_t length = format_sorts_as_bytes(field->format) ? 1 : field->length;
         for (size_t at = field->offset; at < field_end(field); at += length) {
             const bool in_part =
                 (key->first_bits && at == field->offset) || (key->last_bits && at + 1 == field_end(field));

@@ -81,10 +81,10 @@ static void review_cond(struct reviewer *reviewer, const struct cond *cond)
 
 static void review_translation(const struct reviewer *reviewer, const struct item *item)
 {
-    const char *name = item->translation && reviewer->ascii ? item->translation->name : "";
-    if (strcmp(name, "ETOA") == 0 || strcmp(name, "ATOE") == 0)
+    if (reviewer->ascii && item->translation && item->translation->recodes)
         warn(reviewer, item->place, SST123W, "Drop it if the transfer has converted these bytes already.",
-             "TRAN=%s converts between EBCDIC and ASCII, but the data is taken to be ASCII", name);
+             "TRAN=%s converts between EBCDIC and ASCII, but the data is taken to be ASCII",
+             item->translation->name);
 }
 
 static void review_altseq(const struct reviewer *reviewer, bool translates)

@@ -127,6 +127,12 @@ static inline bool format_is(const struct format *format, const char *name)
     return format && strcmp(format->name, name) == 0;
 }
 
+/* Whether each byte of a field makes one byte of its key, without the codec. */
+static inline bool format_sorts_as_bytes(const struct format *format)
+{
+    return !format->codec || format->family == FAMILY_BINARY;
+}
+
 /* The rank of each byte in a character format, or NULL where that is the byte itself. */
 const uint8_t *format_collation(const struct format *format, const struct dialect *dialect);
 

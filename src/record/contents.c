@@ -74,8 +74,7 @@ static void map_item(const struct scope *scope, const struct item *item, const u
         memset(to, item->function->writes_binary ? CONTENT_BINARY : CONTENT_TEXT, width);
     } else if (translation && translation->grows != translation->shrinks) {
         memset(to, translation->grows > 1 ? CONTENT_TEXT : CONTENT_BINARY, width);
-    } else if (translation &&
-               (strcmp(translation->name, "ETOA") == 0 || strcmp(translation->name, "ATOE") == 0)) {
+    } else if (translation && translation->recodes) {
         memset(to, CONTENT_IN_DOUBT, width);
     } else if (item->field.parsed) {
         memset(to, any_content(scope, from), width);

@@ -39,6 +39,7 @@ struct translation {
     size_t grows, shrinks;
     void (*apply)(const struct translation *translation, const struct dialect *dialect, struct span from,
                   uint8_t *out);
+    bool recodes; /* between EBCDIC and ASCII */
     const uint8_t *table;
 };
 

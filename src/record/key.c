@@ -128,7 +128,7 @@ static void add_part(struct key *key, struct arena *arena, struct key_field spec
     struct part part = { .spec = spec,
                          .at = key->keyer.length,
                          .length = spec.field.length,
-                         .as_bytes = !format->codec || format->family == FAMILY_BINARY,
+                         .as_bytes = format_sorts_as_bytes(format),
                          .collation = collation };
     if (!part.as_bytes)
         part.length = format->codec->key_length(&spec.field);

@@ -50,9 +50,15 @@ const struct translation *translation_find(struct arena *arena, const char *name
                                            const struct charset *charset, struct diag *diag)
 {
     static const struct translation translations[] = {
-        { "HEX", 2, 1, spell },     { "UNHEX", 1, 2, unspell }, { "BIT", 8, 1, spell },
-        { "UNBIT", 1, 8, unspell }, { "LTOU", 1, 1, by_table }, { "UTOL", 1, 1, by_table },
-        { "ATOE", 1, 1, by_table }, { "ETOA", 1, 1, by_table }, { "ALTSEQ", 1, 1, by_table },
+        { "HEX", 2, 1, spell },
+        { "UNHEX", 1, 2, unspell },
+        { "BIT", 8, 1, spell },
+        { "UNBIT", 1, 8, unspell },
+        { "LTOU", 1, 1, by_table },
+        { "UTOL", 1, 1, by_table },
+        { "ATOE", 1, 1, by_table, .recodes = true },
+        { "ETOA", 1, 1, by_table, .recodes = true },
+        { "ALTSEQ", 1, 1, by_table },
     };
     size_t row = 0;
     while (strcmp(translations[row].name, name) != 0)
@@ -63,7 +69,7 @@ const struct translation *translation_find(struct arena *arena, const char *name
         found->table = case_table(arena, charset, 'a', 'A');
     if (strcmp(name, "UTOL") == 0)
         found->table = case_table(arena, charset, 'A', 'a');
-    if (strcmp(name, "ATOE") == 0 || strcmp(name, "ETOA") == 0) {
+    if (found->recodes) {
         /* The code page of z/OS TCP/IP, whose table DFSORT uses whatever the data is in. */
         struct charset ibm1047;
         if (!charset_load(&ibm1047, "IBM-1047", diag))
