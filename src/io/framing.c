@@ -8,6 +8,7 @@
 #include "base/finder.h"
 #include "base/utf8.h"
 #include "io/encoding.h"
+#include "io/misfit.h"
 
 static void shelve(struct shelf *shelf, const uint8_t *data, size_t length)
 {
@@ -136,8 +137,9 @@ static size_t whole_lines(const struct framed *file, struct raw raw)
 static bool not_text(const struct dataset *dataset, struct diag *diag)
 {
     diag_fail(diag, SST004A, "the data holds X'00', so it does not seem to be text");
-    return diag_advise(diag, "Give %s its RECFM= and LRECL=, or FILEDATA=TEXT if it really is lines.",
-                       dataset->dd->name);
+    diag_advise(diag, "Give %s its RECFM= and LRECL=, or FILEDATA=TEXT if it really is lines.",
+                dataset->dd->name);
+    return misfit_advise_label(diag, dataset->dd);
 }
 
 static bool line_too_long(const struct dataset *dataset, size_t length, bool ended, struct diag *diag)
@@ -147,8 +149,9 @@ static bool line_too_long(const struct dataset *dataset, size_t length, bool end
     if (layout->open) {
         diag_fail(diag, SST004A, "a line of %s%zu bytes is longer than the limit of %zu", at_least, length,
                   layout->lrecl);
-        return diag_advise(diag, "If the file holds fixed records, give %s its RECFM= and LRECL=.",
-                           dataset->dd->name);
+        diag_advise(diag, "If the file holds fixed records, give %s its RECFM= and LRECL=.",
+                    dataset->dd->name);
+        return misfit_advise_label(diag, dataset->dd);
     }
     diag_fail(diag, layout->variable ? ICE217A : SST004A,
               "a line of %s%zu bytes is longer than LRECL=%zu allows%s", at_least, length, layout->lrecl,

@@ -3,6 +3,8 @@
 
 #include "io/misfit.h"
 
+#include <stdio.h>
+
 #include "io/reframer.h"
 
 #define TEXT_SAMPLE (8 * KIB)
@@ -148,6 +150,15 @@ void misfit_advise(struct diag *diag, const char *advice)
         diag_advise(diag, "%s", advice);
 }
 
+bool misfit_advise_label(struct diag *diag, const struct dd *dd)
+{
+    const size_t used = strlen(diag->advice);
+    if (dd_names_file(dd))
+        snprintf(diag->advice + used, sizeof diag->advice - used, " The attributes may also go in %s.dcb.",
+                 dd->path);
+    return false;
+}
+
 /* Line ends that are simply the last byte of every record do no harm. */
 static bool check_fixed(const struct dataset *dataset, struct raw raw, struct diag *diag)
 {
@@ -197,17 +208,19 @@ static bool check_text(const struct dataset *dataset, struct file_sample sample,
     }
     if (dataset->filedata_implied && misfit_seems_ebcdic(dataset, sample)) {
         diag_fail(diag, SST004A, "the data seems to be EBCDIC records, and not lines of text");
-        return diag_advise(diag,
-                           "Add --charset IBM-037 or the like, and give %s its RECFM= and LRECL=; or "
-                           "FILEDATA=TEXT if it is lines.",
-                           name);
+        diag_advise(diag,
+                    "Add --charset IBM-037 or the like, and give %s its RECFM= and LRECL=; or "
+                    "FILEDATA=TEXT if it is lines.",
+                    name);
+        return misfit_advise_label(diag, dataset->dd);
     }
     if (line_feeds > 0 || census.length == 0 || !memchr(sample.raw.data, '\r', census.length - 1) ||
         memchr(sample.raw.data, dataset_line_feed(dataset), sample.raw.length))
         return true;
     if (census.controls > 0) { /* a negative packed number may end in X'0D' */
         diag_fail(diag, SST004A, "the data has no line ends, so the file would be read as one line");
-        return diag_advise(diag, "If it holds records, give %s their RECFM= and LRECL=.", name);
+        diag_advise(diag, "If it holds records, give %s their RECFM= and LRECL=.", name);
+        return misfit_advise_label(diag, dataset->dd);
     }
     diag_fail(diag, SST004A, "the lines end in CR alone, so the file would be read as one line");
     return diag_advise(diag, "Save it with LF or CRLF, or pipe it through: tr '\\r' '\\n'");

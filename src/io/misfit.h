@@ -25,4 +25,8 @@ bool misfit_seems_ebcdic(const struct dataset *dataset, struct file_sample sampl
 /* Puts ADVICE, unless it is NULL, on an error that is about framing. */
 void misfit_advise(struct diag *diag, const char *advice);
 
+/* For advice that asks for DD's RECFM= and LRECL=: names the .dcb file, which spares changing a job.
+ * Gives false. */
+bool misfit_advise_label(struct diag *diag, const struct dd *dd);
+
 #endif
