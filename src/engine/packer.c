@@ -11,7 +11,7 @@ struct extract {
     uint64_t movers[6]; /* for compress: the bits that move right by 1, 2, 4 ... 32 places */
 };
 
-/* Which bits of one word have been seen set, and which clear. */
+/* Which bits of one word have been seen set, and which clear.  */
 struct census {
     uint64_t ones, zeros;
 };
@@ -117,13 +117,16 @@ struct packer *packer_create(struct arena *arena, size_t key_length, unsigned wo
 void packer_observe(struct packer *packer, unsigned worker, const struct entry *entries, size_t count)
 {
     for (size_t word = 0; word < packer->words; word++) {
-        struct census seen = packer->census[worker * packer->row + word];
+        uint64_t any = 0, all = UINT64_MAX;
+#pragma GCC unroll 4
         for (size_t i = 0; i < count; i++) {
-            const uint64_t bits = load_be64(entries[i].key + 8 * word);
-            seen.ones |= bits;
-            seen.zeros |= ~bits;
+            uint64_t bits;
+            memcpy(&bits, entries[i].key + 8 * word, sizeof bits);
+            any |= bits;
+            all &= bits;
         }
-        packer->census[worker * packer->row + word] = seen;
+        packer->census[worker * packer->row + word].ones |= be64toh(any);
+        packer->census[worker * packer->row + word].zeros |= be64toh(~all);
     }
 }
 
