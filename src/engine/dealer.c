@@ -80,7 +80,8 @@ static size_t kept_key_length(const struct dealer *dealer)
 static struct round deal_chunk(struct dealer *dealer, struct lane *lane, struct hand *hand)
 {
     /* A little less than fills a batch, since a chunk that needs two holds up the other lanes. */
-    const size_t fitting = dealer->pace.bytes / 16 * 15 / (dealer->usual_length + kept_key_length(dealer));
+    const size_t bytes = dealer->dealing.chunk_bytes ? dealer->dealing.chunk_bytes : dealer->pace.bytes;
+    const size_t fitting = bytes / 16 * 15 / (dealer->usual_length + kept_key_length(dealer));
     struct slot *slot = &dealer->slots[dealer->dealt % 2];
     struct round *round = &slot->round;
     const size_t count = size_min(round->count, size_clamp(fitting, 1, dealer->pace.records));
@@ -152,13 +153,12 @@ static void fetch(const struct dealer *dealer, struct hand *hand)
     const uint8_t *const *keys = hand->keys + hand->fetched;
     const size_t key_length = dealer->key_length, lead = kept_key_length(dealer);
     const size_t left = hand->count - hand->fetched;
-    const size_t most = dealer->dealing.portion ? size_min(left, dealer->dealing.portion) : left;
     const size_t size = size_min(item_size(key_length, dealer->usual_length), PREFETCH_BYTES);
     struct shelf shelf = hand->shelf;
     shelf_clear(&shelf);
     for (size_t i = 0; hand->fetched == 0 && i < size_min(left, PREFETCH_DISTANCE); i++)
         prefetch_item(keys[i], size);
-    while (shelf.count < most && !shelf_full(&shelf)) {
+    while (shelf.count < left && !shelf_full(&shelf)) {
         if (shelf.count + PREFETCH_DISTANCE < left)
             prefetch_item(keys[shelf.count + PREFETCH_DISTANCE], size);
         const struct record record = item_record(keys[shelf.count], key_length);

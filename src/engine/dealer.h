@@ -26,7 +26,7 @@ struct dealer;
 /* How a stream is dealt.  Zeros do for a run. */
 struct dealing {
     struct progress *progress; /* is told the bytes dealt, or NULL */
-    size_t portion;            /* the most records in a batch, if the pace's are too many */
+    size_t chunk_bytes;        /* what a chunk aims at, if less than the pace allows */
     bool with_keys;            /* each record lies behind its key: see item_key */
 };
 

@@ -19,7 +19,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#define SMALL_PORTION 128
+#define SIDE_CHUNK (16 * KIB)
 #define SAMPLE_RECORDS 32768
 
 #define ROUND_ENTRIES ((size_t)32768) /* for each lane */
@@ -275,6 +275,14 @@ static struct round_maker *merge_runs(struct sorter *sorter, struct worker *work
     return cascade_run(&cascade, worker, &totals->merge_passes, diag);
 }
 
+/* A chunk's items pass through the cache beside their copies, so half a batch is as much as stays there. */
+static void start_dealing(const struct sorter *sorter, struct round_maker *maker, struct progress *progress)
+{
+    const struct sorter_spec *spec = &sorter->spec;
+    const size_t chunk_bytes = size_min(spec->pace.bytes / 2, spec->is_side ? SIDE_CHUNK : SIZE_MAX);
+    dealer_start(sorter->dealer, maker, (struct dealing){ progress, chunk_bytes, spec->shows_keys });
+}
+
 bool sorter_finish(struct sorter *sorter, struct worker *worker, struct diag *diag)
 {
     if (sorter->awaited.records > 0)
@@ -285,9 +293,7 @@ bool sorter_finish(struct sorter *sorter, struct worker *worker, struct diag *di
         maker = spill(sorter, worker, diag) ? merge_runs(sorter, worker, diag) : NULL;
     if (!maker)
         return false;
-    dealer_start(sorter->dealer, maker,
-                 (struct dealing){ sorter->spec.progress, sorter->spec.is_side ? SMALL_PORTION : 0,
-                                   sorter->spec.shows_keys });
+    start_dealing(sorter, maker, sorter->spec.progress);
     begin_phase(sorter, PHASE_WRITING);
     return true;
 }
@@ -295,8 +301,7 @@ bool sorter_finish(struct sorter *sorter, struct worker *worker, struct diag *di
 void sorter_merge(struct sorter *sorter, const struct merge_input *inputs)
 {
     const struct merge_spec spec = merge_spec(sorter, sorter->spec.longest, sorter->spec.usual);
-    dealer_start(sorter->dealer, merger_open(sorter->region, &spec, inputs, sorter->spec.merge_inputs),
-                 (struct dealing){ .with_keys = sorter->spec.shows_keys });
+    start_dealing(sorter, merger_open(sorter->region, &spec, inputs, sorter->spec.merge_inputs), NULL);
 }
 
 struct sorter *sorter_create(struct arena *arena, const struct sorter_spec *spec)

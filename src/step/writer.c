@@ -8,6 +8,9 @@
 
 #include "io/label.h"
 
+/* What lies beyond it is copied, in the gate.  At 128 KiB an 8-way split took a sixth longer. */
+#define WRITE_STRIDE (32 * KIB)
+
 bool writer_open(struct writer *writer, struct arena *arena, const struct setup *setup, struct diag *diag)
 {
     const struct dataset *dataset = writer->framer->dataset;
@@ -158,6 +161,6 @@ struct sink *writer_wire(struct writer *writer, struct wiring *wiring)
     writer->sink.put = writer_put;
     writer->shelves = wiring_shelves(wiring, SHELF_FRAMED);
     writer->encoder = encoder_create(wiring->arena, writer->framer->dataset, writer->output, writer->digest);
-    output_align(writer->output, wiring->arena, wiring->pace.bytes / 2);
+    output_align(writer->output, wiring->arena, size_min(wiring->pace.bytes / 2, WRITE_STRIDE));
     return &writer->sink;
 }
