@@ -16,7 +16,7 @@
 #define SHORTEST_USUAL_RECORD 32
 
 /* The program's code, its libraries and stacks, which no arena knows of. */
-#define PROCESS_MEMORY (4 * MIB)
+#define PROCESS_MEMORY (3840 * KIB)
 #define THREAD_MEMORY (256 * KIB)
 
 static bool open_task_inputs(struct step *step, const struct task_plan *task)
