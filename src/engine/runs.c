@@ -46,7 +46,7 @@ struct runs {
     uint64_t *starts; /* starts[run * space.count + file], with a last row for the ends; from malloc */
     size_t count;
     bool compressing;
-    _Atomic uint64_t releasing; /* microseconds spent on that */
+    _Atomic uint64_t releasing; /* the microseconds that readers have spent on it */
 
     struct gate gate; /* guards the rest */
     size_t next_file;
@@ -209,7 +209,7 @@ void runs_discard(const struct runs *runs, size_t first, size_t count)
 }
 
 /* A run's part of one file. */
-struct extent {
+struct stripe {
     uint64_t released, at, end;
 };
 
@@ -218,28 +218,26 @@ struct run_reader {
     struct runs *runs;
     size_t run, next_file;
     uint64_t unread; /* bytes, in all files */
+    uint64_t most_releasing;
     void *buffer;
     struct span body; /* what is left of the current block */
     struct record records[READER_RECORDS];
-    struct extent extents[];
+    struct stripe stripes[];
 };
 
-/* Gives what has been read back to the system, so that the output can have that memory and disk space.  Some
- * file systems write dirty pages out before they drop them.  So unless the work outgrows the page cache, this
- * stops once it has taken as long as the writing did. */
+/* Gives what has been read back to the system, so that the output can have that memory and disk space. */
 static void release(struct run_reader *reader, size_t index)
 {
     struct runs *runs = reader->runs;
-    struct extent *extent = &reader->extents[index];
-    const uint64_t size = size_less(extent->at - extent->at % RELEASE_BYTES, extent->released);
-    if (size == 0 ||
-        (runs->bytes <= runs->space.cache_allowance && (double)runs->releasing > runs->seconds * 1e6))
+    struct stripe *stripe = &reader->stripes[index];
+    const uint64_t size = size_less(stripe->at - stripe->at % RELEASE_BYTES, stripe->released);
+    if (size == 0 || runs->releasing > reader->most_releasing)
         return;
     const double start = clock_seconds();
     if (!is_secured(runs, reader->run))
-        file_discard(runs->files[index].fd, extent->released, size);
-    file_forget(runs->files[index].fd, extent->released, size);
-    extent->released += size;
+        file_discard(runs->files[index].fd, stripe->released, size);
+    file_forget(runs->files[index].fd, stripe->released, size);
+    stripe->released += size;
     runs->releasing += (uint64_t)((clock_seconds() - start) * 1e6);
 }
 
@@ -249,9 +247,9 @@ static bool read_block(struct run_reader *reader, struct lane *lane)
     size_t index;
     do
         index = reader->next_file++ % runs->space.count;
-    while (reader->extents[index].at == reader->extents[index].end);
+    while (reader->stripes[index].at == reader->stripes[index].end);
     const int fd = runs->files[index].fd;
-    const uint64_t at = reader->extents[index].at, left = reader->extents[index].end - at;
+    const uint64_t at = reader->stripes[index].at, left = reader->stripes[index].end - at;
     struct codec *codec = runs->buffers[lane->worker->index].reading;
 
     struct block_header header = { 0 };
@@ -275,7 +273,7 @@ static bool read_block(struct run_reader *reader, struct lane *lane)
         return diag_advise(&lane->diag,
                            "Check that device and the machine's memory, then run the step again.");
     }
-    reader->extents[index].at += size;
+    reader->stripes[index].at += size;
     release(reader, index);
     reader->unread -= size;
     file_read_ahead(fd, at + size, size_min(left - size, runs->capacity));
@@ -296,7 +294,7 @@ static bool run_next(struct stream *stream, struct lane *lane, struct batch *bat
 
 static size_t reader_size(const struct runs *runs)
 {
-    return sizeof(struct run_reader) + runs->space.count * sizeof(struct extent);
+    return sizeof(struct run_reader) + runs->space.count * sizeof(struct stripe);
 }
 
 size_t runs_reader_memory(const struct runs *runs)
@@ -304,16 +302,26 @@ size_t runs_reader_memory(const struct runs *runs)
     return region_cost(reader_size(runs)) + region_cost(runs->capacity);
 }
 
+/* Some file systems write dirty pages out before they drop them.  So unless the work outgrows the page cache,
+ * releasing it stops once that has taken as long as writing it did. */
+static uint64_t most_releasing(const struct runs *runs)
+{
+    return runs->bytes > runs->space.cache_allowance ? UINT64_MAX : (uint64_t)(runs->seconds * 1e6);
+}
+
 struct stream *runs_read(struct runs *runs, size_t run, struct region *region)
 {
     struct run_reader *reader = region_take(region, reader_size(runs));
-    *reader = (struct run_reader){
-        { run_next }, runs, run, .next_file = run, .buffer = region_take(region, runs->capacity)
-    };
+    *reader = (struct run_reader){ { run_next },
+                                   runs,
+                                   run,
+                                   .next_file = run,
+                                   .most_releasing = most_releasing(runs),
+                                   .buffer = region_take(region, runs->capacity) };
     for (size_t i = 0; i < runs->space.count; i++) {
-        reader->extents[i].released = reader->extents[i].at = starts_of(runs, run)[i];
-        reader->extents[i].end = starts_of(runs, run + 1)[i];
-        reader->unread += reader->extents[i].end - reader->extents[i].at;
+        reader->stripes[i].released = reader->stripes[i].at = starts_of(runs, run)[i];
+        reader->stripes[i].end = starts_of(runs, run + 1)[i];
+        reader->unread += reader->stripes[i].end - reader->stripes[i].at;
     }
     return &reader->stream;
 }
