@@ -255,24 +255,34 @@ static struct merge_spec merge_spec(const struct sorter *sorter, size_t longest,
                                 sorter->spec.pace.lanes };
 }
 
+static size_t usual_length(const struct sorter *sorter)
+{
+    return (size_t)(sorter->totals.bytes / size_max(sorter->totals.records, 1));
+}
+
+/* About as many as are left after thinning. */
+static uint64_t bytes_held(const struct sorter *sorter)
+{
+    return sorter->totals.bytes - dealer_dropped(sorter->dealer) * usual_length(sorter);
+}
+
 static void begin_phase(const struct sorter *sorter, enum phase phase)
 {
     if (!sorter->spec.is_side)
-        progress_begin(sorter->spec.progress, phase, sorter->totals.bytes);
+        progress_begin(sorter->spec.progress, phase, bytes_held(sorter));
 }
 
 static struct round_maker *merge_runs(struct sorter *sorter, struct worker *worker, struct diag *diag)
 {
-    struct sorter_totals *totals = &sorter->totals;
     const struct cascade cascade = {
-        .spec = merge_spec(sorter, sorter->longest, (size_t)(totals->bytes / totals->records)),
+        .spec = merge_spec(sorter, sorter->longest, usual_length(sorter)),
         .runs = sorter->runs,
         .dealer = sorter->dealer,
         .region = sorter->region,
         .progress = sorter->spec.is_side ? NULL : sorter->spec.progress,
-        .bytes = totals->bytes,
+        .bytes = bytes_held(sorter),
     };
-    return cascade_run(&cascade, worker, &totals->merge_passes, diag);
+    return cascade_run(&cascade, worker, &sorter->totals.merge_passes, diag);
 }
 
 /* A chunk's items pass through the cache beside their copies, so half a batch is as much as stays there. */
@@ -340,8 +350,7 @@ size_t sorter_least_memory(const struct sorter *sorter)
         const struct merge_spec merge = merge_spec(sorter, spec->longest, spec->usual);
         return merger_least_memory(&merge, spec->merge_inputs);
     }
-    /* Room for the biggest batch, and for a merge of enough runs to make headway, however short the records.
-     */
+    /* Room for the biggest batch, and to merge enough runs to make headway, however short the records. */
     const size_t items = item_bytes_of(sorter, spec->pace.records, spec->pace.bytes + spec->longest);
     const struct merge_spec merge = merge_spec(sorter, spec->longest, 0);
     return hidden_memory(sorter) +

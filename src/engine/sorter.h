@@ -21,8 +21,7 @@ struct sorter_spec {
      * should be fetched only just before they are used. */
     bool is_side;
     bool shows_keys; /* each record that comes out lies behind its key: see item_key */
-    bool may_thin; /* any record but the first of its key may be dropped, which spares fetching or spilling it
-                    */
+    bool may_thin;   /* it may drop any record but the first of a key, sooner than fetch or spill it */
 };
 
 struct sorter_totals {
