@@ -79,8 +79,8 @@ static size_t kept_key_length(const struct dealer *dealer)
 
 static struct round deal_chunk(struct dealer *dealer, struct lane *lane, struct hand *hand)
 {
-    /* A little less than fills a batch, since a chunk that needs two holds up the other lanes. */
     const size_t bytes = dealer->dealing.chunk_bytes ? dealer->dealing.chunk_bytes : dealer->pace.bytes;
+    /* A little less, since a chunk that needs two batches holds up the other lanes. */
     const size_t fitting = bytes / 16 * 15 / (dealer->usual_length + kept_key_length(dealer));
     struct slot *slot = &dealer->slots[dealer->dealt % 2];
     struct round *round = &slot->round;

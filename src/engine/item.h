@@ -29,6 +29,23 @@ struct keyer {
                    const struct entry *entries, struct diag *diag);
 };
 
+/* Room for the keys of a portion of a batch: so few that they and their records stay in the first cache. */
+struct keys {
+    const struct keyer *keyer;
+    struct entry *entries;
+    size_t capacity;
+};
+
+static inline struct keys keys_create(struct arena *arena, const struct keyer *keyer)
+{
+    const size_t capacity = size_clamp(8 * KIB / size_max(keyer->length, 1), 1, 128);
+    const struct keys keys = { keyer, NEW_ARRAY(arena, struct entry, capacity), capacity };
+    uint8_t *bytes = arena_alloc(arena, capacity * keyer->length + CACHE_LINE);
+    for (size_t i = 0; i < capacity; i++)
+        keys.entries[i].key = bytes + i * keyer->length;
+    return keys;
+}
+
 static inline size_t item_size(size_t key_length, size_t record_length)
 {
     return ITEM_TAG_SIZE + key_length + record_length;

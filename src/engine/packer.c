@@ -11,7 +11,7 @@ struct extract {
     uint64_t movers[6]; /* for compress: the bits that move right by 1, 2, 4 ... 32 places */
 };
 
-/* Which bits of one word have been seen set, and which clear.  */
+/* Which bits of one word have been seen set, and which clear. */
 struct census {
     uint64_t ones, zeros;
 };

@@ -23,8 +23,6 @@
 #define SAMPLE_RECORDS 32768
 
 #define ROUND_ENTRIES ((size_t)32768) /* for each lane */
-#define STAGED_RECORDS ((size_t)128)  /* so that they and their keys stay in the first cache */
-#define STAGED_KEY_BYTES (8 * KIB)
 
 struct sorter {
     struct sink sink;
@@ -36,7 +34,7 @@ struct sorter {
     struct runs *runs;
     struct region region;
     struct bins *bins;
-    uint8_t **staged_keys;   /* for each lane: a key is needed before its place is known */
+    struct keys *staged;     /* for each lane: a key is needed before its place is known */
     _Atomic uint64_t copied; /* batches that have been copied in */
     bool hashes;
     _Atomic uint64_t hash; /* of their items and places, for the checkpoint */
@@ -143,21 +141,15 @@ static uint64_t hash_items(const struct entry *entries, size_t count, size_t key
     return hash;
 }
 
-static size_t staged_records(size_t key_length)
-{
-    return size_clamp(STAGED_KEY_BYTES / size_max(key_length, 1), 1, STAGED_RECORDS);
-}
-
 /* Makes the items of a batch, and its ENTRIES, which have prefixes if it LOADS them. */
 static bool store_batch(struct sorter *sorter, struct lane *lane, const struct batch *batch,
                         struct entry *entries, bool loads)
 {
     const struct keyer *keyer = sorter->spec.keyer;
-    const size_t most = staged_records(keyer->length);
+    const struct keys *staged = &sorter->staged[lane->index];
     for (size_t done = 0, count; done < batch->count; done += count, entries += count) {
-        count = size_min(batch->count - done, most);
-        for (size_t i = 0; i < count; i++)
-            entries[i] = (struct entry){ 0, sorter->staged_keys[lane->index] + i * keyer->length };
+        count = size_min(batch->count - done, staged->capacity);
+        memcpy(entries, staged->entries, count * sizeof *entries);
         if (!keyer->encode(keyer, batch->records + done, count, entries, &lane->diag))
             return false;
         packer_observe(sorter->packer, lane->worker->index, entries, count);
@@ -326,10 +318,9 @@ struct sorter *sorter_create(struct arena *arena, const struct sorter_spec *spec
     if (!spec->space)
         return sorter;
     sorter->bins = bins_create(arena, &spec->pace, spec->keyer->length, spec->longest);
-    sorter->staged_keys = NEW_ARRAY(arena, uint8_t *, spec->pace.lanes);
+    sorter->staged = NEW_ARRAY(arena, struct keys, spec->pace.lanes);
     for (unsigned i = 0; i < spec->pace.lanes; i++)
-        sorter->staged_keys[i] =
-            arena_alloc(arena, staged_records(spec->keyer->length) * spec->keyer->length + CACHE_LINE);
+        sorter->staged[i] = keys_create(arena, spec->keyer);
     sorter->runs = runs_create(arena, spec->space, &spec->pace, spec->longest);
     sorter->totals.runs = runs_count(sorter->runs);
     sorter->hashes = spec->space->checkpoint != NULL;

@@ -252,7 +252,7 @@ struct joiner *joiner_create(struct wiring *wiring, const struct join_plan *plan
                                    .stream = files[file],
                                    .flow = FLOW_INITIALIZER,
                                    .lane = { &cursor->flow },
-                                   .keys = wiring_keys(wiring, plan->tasks[file].keyer),
+                                   .keys = keys_create(wiring->arena, plan->tasks[file].keyer),
                                    .checks = joinkeys->sorted && !joinkeys->unchecked,
                                    .last_key = arena_alloc(arena, joiner->key_length) };
     }

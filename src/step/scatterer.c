@@ -81,7 +81,7 @@ struct sink *scatterer_create(struct wiring *wiring, const struct group_plan *gr
                                      .shelves = wiring_shelves(wiring, SHELF_DEALT),
                                      .lanes = NEW_ARRAY(arena, struct scatterer_lane, wiring->pace.lanes) };
     for (unsigned i = 0; i < wiring->pace.lanes; i++)
-        scatterer->lanes[i] = (struct scatterer_lane){ wiring_keys(wiring, group->partition->keyer),
+        scatterer->lanes[i] = (struct scatterer_lane){ keys_create(wiring->arena, group->partition->keyer),
                                                        NEW_ARRAY(arena, uint32_t, wiring->pace.records),
                                                        NEW_ARRAY(arena, size_t, group->outputs.count) };
     return &scatterer->sink;

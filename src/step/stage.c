@@ -105,7 +105,7 @@ struct sink *stage_wire(struct stage *stage, struct wiring *wiring, struct sink 
         stage->previous_key = arena_alloc(arena, length);
         stage->lanes = NEW_ARRAY(arena, struct stage_lane, wiring->pace.lanes);
         for (unsigned i = 0; i < wiring->pace.lanes; i++)
-            stage->lanes[i] = (struct stage_lane){ wiring_keys(wiring, stage->keyer),
+            stage->lanes[i] = (struct stage_lane){ keys_create(wiring->arena, stage->keyer),
                                                    NEW_ARRAY(arena, bool, wiring->pace.records),
                                                    arena_alloc(arena, length), arena_alloc(arena, length) };
     }

@@ -4,7 +4,6 @@
 #include "step/wiring.h"
 
 #include "base/signals.h"
-#include "engine/item.h"
 #include "record/marks.h"
 
 struct wiring wiring_apart(const struct wiring *wiring, unsigned lanes)
@@ -43,16 +42,6 @@ uint8_t **wiring_workspaces(struct wiring *wiring, size_t size)
 uint64_t *wiring_marks(const struct wiring *wiring)
 {
     return NEW_ARRAY(wiring->arena, uint64_t, marks_words(wiring->pace.records));
-}
-
-struct keys wiring_keys(const struct wiring *wiring, const struct keyer *keyer)
-{
-    const size_t capacity = size_max(16 * KIB / (keyer->length + sizeof(struct entry)), 1);
-    const struct keys keys = { keyer, NEW_ARRAY(wiring->arena, struct entry, capacity), capacity };
-    uint8_t *bytes = arena_alloc(wiring->arena, capacity * keyer->length);
-    for (size_t i = 0; i < capacity; i++)
-        keys.entries[i].key = bytes + i * keyer->length;
-    return keys;
 }
 
 struct outlet outlet_open(struct sink *sink, struct lane *lane, struct shelf *shelves)

@@ -39,14 +39,6 @@ uint8_t **wiring_workspaces(struct wiring *wiring, size_t size);
 
 uint64_t *wiring_marks(const struct wiring *wiring);
 
-/* Room for the keys of a portion of a batch. */
-struct keys {
-    const struct keyer *keyer;
-    struct entry *entries;
-    size_t capacity;
-};
-struct keys wiring_keys(const struct wiring *wiring, const struct keyer *keyer);
-
 /* Gathers records on a shelf, and hands them to a sink whenever that is full. */
 struct outlet {
     struct sink *sink; /* NULL: they are dropped */
