@@ -46,7 +46,7 @@ struct runs {
     uint64_t *starts; /* starts[run * space.count + file], with a last row for the ends; from malloc */
     size_t count;
     bool compressing;
-    _Atomic uint64_t releasing; /* the microseconds that readers have spent on it */
+    _Atomic uint64_t releasing; /* microseconds that all readers have spent in release */
 
     struct gate gate; /* guards the rest */
     size_t next_file;

@@ -40,8 +40,7 @@ bool runs_secure(struct runs *runs, uint64_t records, uint64_t hash, struct diag
 /* With those that the checkpoint held. */
 size_t runs_count(const struct runs *runs);
 
-/* A stream of one run, for one lane.  It takes runs_reader_memory bytes of REGION.  A run is read only once.
- */
+/* A stream of one run, for one lane, which uses the run up.  It takes runs_reader_memory bytes of REGION. */
 struct stream *runs_read(struct runs *runs, size_t run, struct region *region);
 size_t runs_reader_memory(const struct runs *runs);
 /* Gives back the disk space of COUNT runs. */

@@ -2,7 +2,7 @@
  *
  * Calls: sorter_create, sorter_give_memory; then either drain the input into sorter_sink and call
  * sorter_finish, or call sorter_merge; then pull from the sorter's stream.  Equal keys keep their input
- * order. */
+ * order, so thinning leaves the first. */
 #ifndef SORTSTEP_ENGINE_SORTER_H
 #define SORTSTEP_ENGINE_SORTER_H
 

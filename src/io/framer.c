@@ -144,9 +144,7 @@ static void put_prefixed(const struct framer *framer, struct batch batch, struct
     }
 }
 
-/* Whether the records lie end to end, just as a binary file holds them.  Those of a reader or a sort often
- * do.
- */
+/* False unless the records lie end to end as a binary file holds them, as a reader's or a sort's often do. */
 static bool refer_to_all(const struct framer *framer, struct batch batch, struct shelf *shelf)
 {
     const struct layout *to = &framer->dataset->layout;
