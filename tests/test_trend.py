@@ -35,8 +35,6 @@ class History(StepTest):
         self.write("in", "a\n")
         self.step("-e", "OPTION COPY", "SORTIN=in", "SORTOUT=out", "--history", "none/log", rc=16, says="SST003A")
         self.step("-e", "OPTION COPY", "SORTIN=in", "SORTOUT=out", "--history", "in", rc=16, says="file of SORTIN")
-        self.step(*COPY, "SORTIN=in", "--history", "-", rc=16, says="--history cannot be -")
-        self.step(*COPY, "SORTIN=in", "--history", "", rc=16, says="--history cannot be empty")
         self.assert_files("in")
         self.step(*COPY, "SORTIN=in", "--history", "/dev/full", says="SST454W")
 

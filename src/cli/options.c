@@ -25,17 +25,6 @@ bool take_text(UNUSED struct arguments *arguments, const char *text, void *membe
     return true;
 }
 
-static bool take_path(struct arguments *arguments, const char *text, void *member)
-{
-    return *text && take_text(arguments, text, member);
-}
-
-/* Elsewhere "-" is standard output, so it must not become a file's name here. */
-static bool take_appended_path(struct arguments *arguments, const char *text, void *member)
-{
-    return strcmp(text, "-") != 0 && take_path(arguments, text, member);
-}
-
 bool take_texts(struct arguments *arguments, const char *text, void *member)
 {
     *LIST_ADD(arguments->arena, *(struct texts *)member) = text;
@@ -208,8 +197,8 @@ const struct option_row step_options[] = {
     { "lock-file", 0, "FILE", take_text, OPTION(locking.file), "keep all locks there, as machines that share NFS must" },
 
     { "total", 0, "NAME=p,m,f", take_texts, OPTION(totals), "a control total of that input field; may repeat", "Totals and messages:" },
-    { "report", 0, "FILE", take_path, OWN(report), "write counts, totals and messages as JSON" },
-    { "history", 0, "FILE", take_appended_path, OWN(history), "append the report as one line, for sortstep trend" },
+    { "report", 0, "FILE", take_text, OWN(report), "write counts, totals and messages as JSON" },
+    { "history", 0, "FILE", take_text, OWN(history), "append the report as one line, for sortstep trend" },
     { "name", 0, "STEP", take_text, OPTION(name), "the step's name in the report" },
     { "progress", 0, "[=auto|always|never]", take_progress, OWN(progress), "a progress bar" },
     { "quiet", 'q', NULL, take_flag, OPTION(quiet), "print only warnings and errors" },
