@@ -27,7 +27,7 @@
 
 struct work_file {
     int fd;
-    uint64_t size, reserved;
+    uint64_t size;
     bool full;
 };
 
@@ -83,7 +83,6 @@ static bool append_block(struct runs *runs, struct block_header *block, struct d
         if (file->full)
             continue;
         block->checksum = checksum ^ file->size; /* so that a block in the wrong place fails too */
-        file_reserve(file->fd, file->size, &file->reserved);
         error = file_write_at(file->fd, block, size, file->size);
         if (!error) {
             file->size += size;
