@@ -36,7 +36,7 @@ coverage:
 	cd counted && $(abs_srcdir)/configure --quiet --without-jemalloc CFLAGS='-Og --coverage -fprofile-update=atomic'
 	find counted -name '*.gcda' -delete
 	$(MAKE) -C counted check
-	gcovr --root $(abs_srcdir) --filter $(abs_srcdir)/src/ --fail-under-line 90 counted/src
+	gcovr --root $(abs_srcdir) --filter "$$(realpath $(abs_srcdir))/src/" --fail-under-line 90 counted/src
 
 # The tests that start threads, under ThreadSanitizer.
 .PHONY: check-threads
