@@ -41,7 +41,8 @@ void result_add_files(const struct step *step, struct step_result *result)
             step->inputs.files[i].line_end;
     if (step->inputs.joined)
         add_file(step, &result->inputs, step->inputs.joined, 0);
-    for (const struct writer *writer = step->writers; writer < step->writers + step->writer_count; writer++) {
+    for (size_t i = 0; i < step->writer_count; i++) {
+        const struct writer *writer = &step->writers[i];
         struct file_result *file = add_file(step, &result->outputs, &writer->totals, writer_size(writer));
         file->old_bytes = output_old_contents(writer->output).size;
         file->direct = output_is_direct(writer->output);
