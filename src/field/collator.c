@@ -9,6 +9,7 @@
 #include <ctype.h>
 #include <fnmatch.h>
 #include <unicode/ucol.h>
+#include <unicode/uenum.h>
 #include <unicode/utf8.h>
 
 #include "base/utf8.h"
@@ -34,6 +35,9 @@ struct collator {
     __typeof__(ucol_open) *open;
     __typeof__(ucol_close) *close;
     __typeof__(ucol_getLocaleByType) *locale;
+    __typeof__(ucol_getKeywordValuesForLocale) *keywords;
+    __typeof__(uenum_next) *next_keyword;
+    __typeof__(uenum_close) *close_keywords;
     __typeof__(ucol_getVersion) *rules_version;
     __typeof__(ucol_getSortKey) *sort_key;
     __typeof__(ucol_strcoll) *compare;
@@ -41,13 +45,26 @@ struct collator {
 
 /* The parts of IBM's collation names that are settings, as keywords of ICU. */
 static const char *const settings[][2] = {
-    { "S1", "colStrength=primary" },   { "S2", "colStrength=secondary" },
-    { "S3", "colStrength=tertiary" },  { "S4", "colStrength=quaternary" },
-    { "SI", "colStrength=identical" }, { "CU", "colCaseFirst=upper" },
-    { "CL", "colCaseFirst=lower" },    { "CX", "colCaseFirst=no" },
-    { "EO", "colCaseLevel=yes" },      { "EX", "colCaseLevel=no" },
-    { "AS", "colAlternate=shifted" },  { "AN", "colAlternate=non-ignorable" },
-    { "FO", "colBackwards=yes" },      { "FX", "colBackwards=no" },
+    { "S1", "colStrength=primary" },
+    { "S2", "colStrength=secondary" },
+    { "S3", "colStrength=tertiary" },
+    { "S4", "colStrength=quaternary" },
+    { "SI", "colStrength=identical" },
+    { "CU", "colCaseFirst=upper" },
+    { "CL", "colCaseFirst=lower" },
+    { "CX", "colCaseFirst=no" },
+    { "EO", "colCaseLevel=yes" },
+    { "EX", "colCaseLevel=no" },
+    { "AS", "colAlternate=shifted" },
+    { "AN", "colAlternate=non-ignorable" },
+    { "FO", "colBackwards=yes" },
+    { "FX", "colBackwards=no" },
+    { "DO", "colNumeric=yes" },
+    { "DX", "colNumeric=no" },
+    { "NO", "" },
+    { "NX", "" }, /* text is always normalized */
+    { "HX", "" },
+    { "LROOT", "" },
 };
 
 /* Four key bytes to a byte serve all but some dozens of ligatures and fractions. */
@@ -85,6 +102,8 @@ static const char *locale_for(struct arena *arena, const char *collkey)
         const char *setting = setting_for(part), *letter = strlen(part) > 2 ? strchr(letters, *part) : NULL;
         for (char *c = part + (*part != 0); *c; c++)
             *c = (char)tolower((unsigned char)*c);
+        if (setting && !*setting)
+            continue;
         if (letter)
             names[letter - letters] = part + 1;
         else if (setting || (*part == 'K' && part[1]))
@@ -104,6 +123,18 @@ static void close_collator(void *resource)
     collator->close(collator->icu);
 }
 
+static bool has_keyword(const struct collator *collator, const char *locale, const char *keyword)
+{
+    UErrorCode status = U_ZERO_ERROR;
+    UEnumeration *known = collator->keywords("collation", locale, false, &status);
+    const size_t length = strcspn(keyword, ";");
+    bool found = false;
+    for (const char *name; !found && known && (name = collator->next_keyword(known, NULL, &status));)
+        found = strlen(name) == length && strncmp(name, keyword, length) == 0;
+    collator->close_keywords(known);
+    return found;
+}
+
 /* ICU gives the root order, and no error, for a language or a keyword that it does not know. */
 static bool is_known(const struct collator *collator, UCollator *icu, const char *locale)
 {
@@ -114,7 +145,7 @@ static bool is_known(const struct collator *collator, UCollator *icu, const char
         return false;
     const bool is_root = !*valid || *valid == '@' || strncmp(valid, "root", 4) == 0;
     return (*locale == '@' || !is_root) &&
-           (!keyword || strstr(valid, "collation=") || strstr(keyword, "=standard"));
+           (!keyword || has_keyword(collator, locale, keyword + strlen("collation=")));
 }
 
 static bool load(struct collator *collator, struct diag *diag)
@@ -123,6 +154,9 @@ static bool load(struct collator *collator, struct diag *diag)
         FUNCTION(open, ucol_open),
         FUNCTION(close, ucol_close),
         FUNCTION(locale, ucol_getLocaleByType),
+        FUNCTION(keywords, ucol_getKeywordValuesForLocale),
+        FUNCTION(next_keyword, uenum_next),
+        FUNCTION(close_keywords, uenum_close),
         FUNCTION(rules_version, ucol_getVersion),
         FUNCTION(sort_key, ucol_getSortKey),
         FUNCTION(compare, ucol_strcoll),
