@@ -21,6 +21,13 @@ static void take_lines(struct parser *p, struct setting *setting)
     take_number(p, setting);
 }
 
+/* parser_find_format has read it already. */
+static void take_format(struct parser *p, struct setting *setting)
+{
+    parser_liberty(p, setting->place, ICE213A, "FORMAT on OUTFIL");
+    take_anything(p, setting);
+}
+
 static void take_iftrail(struct parser *p, struct setting *setting)
 {
     enum { TRLID = 1, TRLUPD, HD, SLOTS };
@@ -61,6 +68,7 @@ static const struct operand rows[] = {
     { "INCLUDE", take_condition, OUTFIL_SELECT },
     { "OMIT", take_condition, OUTFIL_SELECT },
     { "SAVE", NULL, OUTFIL_SELECT },
+    { "FORMAT", take_format, OUTFIL_FORMAT },
     COUNT("ACCEPT", OUTFIL_ACCEPT, 1),
     { "OUTREC", take_items, REFORMAT_ACTION, ACTION_BUILD },
     { "VTOF", NULL, OUTFIL_VTOF },
@@ -150,6 +158,7 @@ void parse_outfil(struct parser *p, struct draft *draft)
     const struct setting *settings = outfil->settings, *select = &settings[OUTFIL_SELECT],
                          *split = &settings[OUTFIL_SPLIT];
     p->conflict = ICE214A;
+    parser_find_format(p);
     parse_operands(p, &table, outfil->settings);
     bool has_effect = false;
     for (size_t slot = 1; slot < OUTFIL_SLOTS; slot++)

@@ -22,6 +22,7 @@ enum outfil_slot {
     OUTFIL_ENDREC,
     OUTFIL_SAMPLE, /* struct sampling */
     OUTFIL_SELECT, /* INCLUDE, OMIT or SAVE */
+    OUTFIL_FORMAT,
     OUTFIL_ACCEPT,
     OUTFIL_VTOF,
     OUTFIL_VLFILL,

@@ -123,12 +123,17 @@ static void take_summed(struct parser *p, struct setting *setting)
         parse_field_format(p, &field);
         const uint32_t summable = field.format->summable;
         if (!summable)
-            parser_fail(p, field.place, ICE018A, NULL, "only ZD, PD, BI, FI and FL fields can be summed");
+            parser_fail(p, field.place, ICE018A,
+                        "SUM is for numbers in formats such as ZD, PD, BI, FI and FL.",
+                        "a %s field cannot be summed", field.format->name);
+        if (field.format->family == FAMILY_OVERPUNCH || field.format->family == FAMILY_SEPARATE_SIGN)
+            parser_liberty(p, field.place, ICE018A, "the sum of a CLO, CTO, CSL or CST field");
         if (field.length > 31 || !(summable >> field.length & 1))
             parser_fail(p, field.place, ICE109A,
                         field.format->foreign
                             ? "C5, S5, CX and SB take 1 to 8 bytes, C6 1 to 15, and IEEE 4 or 8."
-                            : "ZD takes 1 to 31 bytes, PD 1 to 16, BI and FI 2, 4 or 8, and FL 4, 8 or 16.",
+                            : "A display number takes up to 31 bytes, PD up to 16, BI and FI 2, 4 or 8, and "
+                              "FL 4, 8 or 16.",
                         "a %s field of %zu bytes cannot be summed", field.format->name, field.length);
         if (format_is_real(field.format) && setting->number != AGGREGATE_SUM)
             parser_fail(p, field.place, SST002A, NULL, "%s of an %s field is not supported",

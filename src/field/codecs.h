@@ -7,7 +7,7 @@
 /* decimal.c */
 extern const struct codec codec_zoned, codec_zoned_c, codec_packed, codec_packed_f, codec_pd0, codec_signless;
 /* numeral.c */
-extern const struct codec codec_numeral, codec_floating_sign;
+extern const struct codec codec_numeral, codec_fixed_sign, codec_floating_sign;
 /* binary.c */
 extern const struct codec codec_unsigned, codec_signed, codec_float;
 size_t binary_length(size_t digits);

@@ -10,6 +10,7 @@
 
 /* Sets of lengths for SUM. */
 #define UP_TO(n) ((uint32_t)((UINT64_C(2) << (n)) - 2))
+#define FROM_2_TO(n) (UP_TO(n) & ~UP_TO(1))
 #define OF(a, b, c) (1U << (a) | 1U << (b) | 1U << (c))
 
 /* Rows for a date that any statement takes, for one that only BUILD and its like take, and for a stamp. */
@@ -47,9 +48,9 @@ static const struct format formats[] = {
     { "ZD",  NULL,  FAMILY_DECIMAL,       &codec_zoned,         { 1, 256 },  { 1, 256 }, { 1, 31 }, UP_TO(31) },
     { "PD",  NULL,  FAMILY_DECIMAL,       &codec_packed,        { 1, 256 },  { 1, 255 }, { 1, 16 }, UP_TO(16) },
     { "PD0", NULL,  FAMILY_PD0,           &codec_pd0,           { 2, 8 },    { 2, 8 },   { 2, 8 } },
-    { "CTO", "OT",  FAMILY_OVERPUNCH,     &codec_zoned,         { 1, 256 },  { 1, 256 } },
+    { "CTO", "OT",  FAMILY_OVERPUNCH,     &codec_zoned,         { 1, 256 },  { 1, 256 }, { 0, 0 },  UP_TO(31) },
 
-    { "CLO", "OL",  FAMILY_OVERPUNCH,     &codec_numeral,       { 1, 256 },  { 1, 256 },
+    { "CLO", "OL",  FAMILY_OVERPUNCH,     &codec_fixed_sign,    { 1, 256 },  { 1, 256 }, { 0, 0 },  UP_TO(31),
       .numeral = NUMERAL_SIGN_FIRST | NUMERAL_OVERPUNCH },
     { "FS",  "CSF", FAMILY_SEPARATE_SIGN, &codec_floating_sign, { 1, 32 },   { 1, 32 },  { 1, 32 },
       .numeral = NUMERAL_SIGN_FLOATS },
@@ -57,9 +58,9 @@ static const struct format formats[] = {
       .numeral = NUMERAL_FREE_FORM },
     { "SFF", NULL,  FAMILY_SEPARATE_SIGN, &codec_numeral,       { 1, 44 },   { 1, 44 },  { 1, 44 },
       .numeral = NUMERAL_FREE_FORM | NUMERAL_SIGN_ANYWHERE },
-    { "CSL", "LS",  FAMILY_SEPARATE_SIGN, &codec_numeral,       { 2, 256 },  { 2, 256 },
+    { "CSL", "LS",  FAMILY_SEPARATE_SIGN, &codec_fixed_sign,    { 2, 256 },  { 2, 256 }, { 0, 0 },  FROM_2_TO(31),
       .numeral = NUMERAL_SIGN_FIRST },
-    { "CST", "TS",  FAMILY_SEPARATE_SIGN, &codec_numeral,       { 2, 256 },  { 2, 256 },
+    { "CST", "TS",  FAMILY_SEPARATE_SIGN, &codec_fixed_sign,    { 2, 256 },  { 2, 256 }, { 0, 0 },  FROM_2_TO(31),
       .numeral = NUMERAL_SIGN_LAST },
     { "ASL", NULL,  FAMILY_ASCII_SIGN,    &codec_numeral,       { 2, 256 },  { 2, 256 },
       .numeral = NUMERAL_ASCII | NUMERAL_SIGN_FIRST },

@@ -95,6 +95,37 @@ static bool numeral_read(const struct field *field, const struct dialect *dialec
     return true;
 }
 
+/* Unlike a free-form field, such a field can have a bad digit or sign. */
+static bool fixed_sign_read(const struct field *field, const struct dialect *dialect, const uint8_t *bytes,
+                            struct number *number)
+{
+    struct numeral numeral;
+    scan(field, dialect, bytes, &numeral);
+    const size_t at = field->format->numeral & NUMERAL_SIGN_LAST ? field->length - 1 : 0;
+    const uint8_t sign = dialect->charset->to_latin1[bytes[at]];
+    bool valid = (field->format->numeral & NUMERAL_OVERPUNCH) ? signed_digit(dialect, bytes[at]) >= 0xA0
+                                                              : sign == '+' || sign == '-' || sign == ' ';
+    for (size_t i = 0; i < numeral.count; i++)
+        valid &= numeral.digits[i] <= 9;
+    return numeral_read(field, dialect, bytes, number) && valid;
+}
+
+static void fixed_sign_write(const struct field *field, const struct dialect *dialect, struct number number,
+                             uint8_t *bytes)
+{
+    const enum numeral_style style = field->format->numeral;
+    const size_t count = numeral_digits(field);
+    uint8_t *digits = style & NUMERAL_SIGN_LAST ? bytes : bytes + field->length - count;
+    number_digits(number.magnitude, digits, count);
+    const struct number first = { digits[0], number.negative };
+    for (size_t i = 0; i < count; i++)
+        digits[i] = dialect_byte(dialect, (char)('0' + digits[i]));
+    if (style & NUMERAL_OVERPUNCH)
+        codec_zoned_c.write(&(struct field){ .length = 1 }, dialect, first, bytes);
+    else
+        bytes[style & NUMERAL_SIGN_LAST ? count : 0] = dialect_byte(dialect, number.negative ? '-' : '+');
+}
+
 static void floating_sign_write(const struct field *field, const struct dialect *dialect,
                                 struct number number, uint8_t *bytes)
 {
@@ -115,6 +146,11 @@ static size_t floating_sign_length(size_t digits)
 const struct codec codec_numeral = {
     .digits = numeral_digits, .key_length = decimal_key_length, .key = numeral_key, .read = numeral_read
 };
+const struct codec codec_fixed_sign = { .digits = numeral_digits,
+                                        .key_length = decimal_key_length,
+                                        .key = numeral_key,
+                                        .read = fixed_sign_read,
+                                        .write = fixed_sign_write };
 const struct codec codec_floating_sign = { .digits = numeral_digits,
                                            .key_length = decimal_key_length,
                                            .key = numeral_key,

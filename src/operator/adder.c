@@ -24,7 +24,9 @@ static struct addend addend_of(const struct summed_field *summed, bool zdprint)
     struct addend addend = {
         .field = field, .aggregate = summed->aggregate, .family = field->format->family, .written = *field
     };
-    if (addend.family == FAMILY_DECIMAL) {
+    const bool is_zoned = format_is(field->format, "ZD") || format_is(field->format, "CTO");
+    addend.family = is_zoned ? FAMILY_DECIMAL : addend.family;
+    if (addend.family == FAMILY_DECIMAL || field->format->numeral) {
         addend.most = (int128)power_of_ten(field_digits(field)) - 1;
         addend.least = -addend.most;
     } else if (!format_is_real(field->format)) {
@@ -32,7 +34,7 @@ static struct addend addend_of(const struct summed_field *summed, bool zdprint)
         addend.most = ((int128)1 << (8 * field->length - is_signed)) - 1;
         addend.least = is_signed ? -addend.most - 1 : 0;
     }
-    if (format_is(field->format, "ZD"))
+    if (is_zoned)
         addend.written.format = format_find(zdprint ? "ZDF" : "ZDC");
     return addend;
 }
