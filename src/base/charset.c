@@ -48,7 +48,7 @@ struct iconv_name charset_iconv_name(const char *name)
     if (strcasecmp(name, "ebcdic") == 0)
         name = "IBM037";
     snprintf(known.text, sizeof known.text, "%s", name);
-    if (fnmatch("@(?(X-)IBM?([-_])|CCSID?([-_])|CP0)+([0-9])", name, FNM_EXTMATCH | FNM_CASEFOLD) != 0)
+    if (fnmatch("?(?(X-)IBM?([-_])|CCSID?([-_])|CP0)+([0-9])", name, FNM_EXTMATCH | FNM_CASEFOLD) != 0)
         return known;
     const unsigned long number = strtoul(name + strcspn(name, "0123456789"), NULL, 10);
     snprintf(known.text, sizeof known.text, "IBM%03lu", number);

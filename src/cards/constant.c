@@ -88,7 +88,7 @@ static struct span encode_multibyte(struct parser *p, const char *text, struct p
 struct span parser_encode(struct parser *p, const char *text, struct place place)
 {
     const struct charset *charset = p->reading->charset;
-    if (charset->multibyte && !charset->utf8)
+    if (charset->multibyte && !charset->utf8 && is_utf8((struct span){ (const uint8_t *)text, strlen(text) }))
         return encode_multibyte(p, text, place);
     uint8_t *bytes = arena_copy(p->arena, text, strlen(text) + 1);
     size_t length = charset->utf8 ? strlen(text) : 0;

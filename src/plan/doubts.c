@@ -49,10 +49,37 @@ static bool is_cut(const struct cond *test)
            !all_bytes_are(text.data + test->field.length, text.length - test->field.length, ' ');
 }
 
+/* z/OS would cut it too, so this is no error.  What is left is whole if it survives a round trip. */
+static void warn_of_cut_pair(struct planner *planner, const struct cond *test)
+{
+    const char *page = planner->setup->charset.name.text;
+    const struct span left = { test->constant.bytes.data, test->field.length };
+    if (test->kind != COND_CONSTANT || test->constant.kind != CONSTANT_CHARACTERS ||
+        test->field.format->family == FAMILY_SUBSTRING || test->constant.bytes.length <= left.length)
+        return;
+    const size_t room = 4 * left.length + 4;
+    uint8_t *text = arena_alloc(planner->setup->arena, room),
+            *back = arena_alloc(planner->setup->arena, room);
+    const ptrdiff_t length = charset_convert("UTF-8", page, left, text, room);
+    if (length >= 0 && charset_convert(page, "UTF-8", (struct span){ text, (size_t)length }, back, room) ==
+                           (ptrdiff_t)left.length)
+        return;
+    struct diag warning;
+    diag_at(
+        &warning, test->place, SST129W,
+        "this constant has %zu bytes in %s, and its field's end cuts off part of a character or a shift code",
+        test->constant.bytes.length, page);
+    log_diag(planner->log, &warning);
+}
+
 bool doubt_constants(struct planner *planner, const struct task_plan *task, struct uses uses)
 {
     const struct constant *wide = task_doubtful_constant(planner, task, CONSTANT_CHARACTERS);
     struct diag *diag = &planner->diag;
+    const struct charset *charset = &planner->setup->charset;
+    for (const struct use *use = uses.list.items; use < LIST_END(uses.list); use++)
+        if (use->test && charset->multibyte && !charset->utf8)
+            warn_of_cut_pair(planner, use->test);
     if (!wide || planner->setup->charset_name)
         return true;
     for (const struct dataset *input = task->inputs.items; input < LIST_END(task->inputs); input++) {
