@@ -121,12 +121,23 @@ static void offer_ddname(struct typo *typo, const char *name)
         typo_offer(typo, name);
 }
 
+#define MULTIIN_ADVICE "A sort or copy reads SORTMInn only with --parm MULTIIN."
+
+static bool is_multiin(const struct dd *dd)
+{
+    return fnmatch("SORTMI[0-9]*", dd->name, 0) == 0;
+}
+
 bool dds_advise_missing(const struct dds *dds, const char *name, struct diag *diag)
 {
     struct typo typo = { name, strlen(name) };
-    for (size_t i = 0; i < dds->all.count; i++)
-        if (!dds->all.items[i]->used)
-            offer_ddname(&typo, dds->all.items[i]->name);
+    for (size_t i = 0; i < dds->all.count; i++) {
+        const struct dd *dd = dds->all.items[i];
+        if (is_multiin(dd) && !dd->used && strcmp(name, "SORTIN") == 0)
+            return diag_advise(diag, MULTIIN_ADVICE);
+        if (!dd->used)
+            offer_ddname(&typo, dd->name);
+    }
     if (*typo.nearest)
         return diag_advise(diag, "%s is bound. Did you mean %s?", typo.nearest, name);
     return diag_advise(diag, "Add the argument %s=PATH, or set DD_%s.", name, name);
@@ -146,7 +157,10 @@ void dds_warn_unused(const struct dds *dds, struct log *log)
         for (size_t j = 0; j < COUNT_OF(known); j++)
             offer_ddname(&typo, known[j]);
         diag_fail(&warning, SST100W, "%s (%s) is bound, but this step does not use it", dd->name, dd->path);
-        typo_advise(&typo, &warning);
+        if (is_multiin(dd))
+            diag_advise(&warning, MULTIIN_ADVICE);
+        else
+            typo_advise(&typo, &warning);
         log_diag(log, &warning);
     }
 }

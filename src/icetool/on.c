@@ -189,9 +189,9 @@ void on_restrict(struct parser *p, const struct on *on, enum on_kind kinds)
         "FL 4 or 8",
         "NUM",
         "VALCNT",
-        "PD and ZD to 32",
-        "BI and FI to 256",
-        "BI to 1500",
+        "longer PD and ZD up to 32",
+        "longer BI and FI up to 256",
+        "still longer BI up to 1500",
     };
     if (!(on->kind & ~kinds))
         return;
