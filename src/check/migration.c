@@ -196,8 +196,9 @@ static void review_task(struct reviewer *reviewer, const struct task_plan *task,
 void migration_review(const struct plan *plan, struct log *log)
 {
     const struct task_plan *task = &plan->task;
-    struct reviewer reviewer = { log, .reorders =
-                                          !task->dialect.charset->ebcdic && !task->dialect.collate_ebcdic };
+    struct reviewer reviewer = { log, .reorders = !task->dialect.charset->ebcdic &&
+                                                  !task->dialect.collate_ebcdic &&
+                                                  !plan->setup->options->collate_stated };
     for (size_t file = 0; task->join && file < JOIN_FILES; file++)
         review_task(&reviewer, &task->join->tasks[file], task->join->statements->files[file]->keys, NULL);
     review_task(&reviewer, task, task->keyer ? task->deck.order.keys : (struct key_fields){ NULL, 0 }, plan);

@@ -58,10 +58,11 @@ static bool take_header(UNUSED struct arguments *arguments, const char *text, vo
     return end && !*end && *(size_t *)member <= MAX_HEADING;
 }
 
-static bool take_collation(UNUSED struct arguments *arguments, const char *text, void *member)
+static bool take_collation(struct arguments *arguments, const char *text, void *member)
 {
     const int choice = text_choice(text, WORDS("bytes", "ebcdic"));
     *(bool *)member = choice == 1;
+    arguments->options.collate_stated = true;
     return choice >= 0;
 }
 

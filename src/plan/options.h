@@ -23,6 +23,7 @@ struct options {
     const char *programs, *program_charset;
     struct texts cards; /* -e */
     bool strict, collate_ebcdic;
+    bool collate_stated; /* so the order of bytes, if that is the one, is meant */
     enum zoned_sign zoned_sign;
     enum cobol_compiler compiler;
     enum hex_constants hex_constants;
