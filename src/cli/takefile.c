@@ -40,6 +40,8 @@ static bool add_option(struct arena *arena, const char *option, struct texts *pl
     };
     for (size_t i = 0; i < COUNT_OF(options); i++)
         option = strcasecmp(option, options[i][0]) == 0 ? options[i][1] : option;
+    if (strcmp(option, "-mt") == 0) /* as many threads as there are processors, which is the default */
+        return true;
     if (text_starts(option, "-mt="))
         option = arena_format(arena, "--threads=%s", option + strlen("-mt="));
     *LIST_ADD(arena, *plain) = option;
@@ -112,6 +114,16 @@ char *const *takefile_argv(struct arena *arena, struct texts words)
     return argv;
 }
 
+/* With this variable GCSORT only reads its statements, so the caller expects no file to change. */
+static bool check_not_a_test(const char *product, struct diag *diag)
+{
+    const char *test = getenv("GCSORT_TESTCMD");
+    if (strcmp(product, "gcsort") != 0 || !test || strcmp(test, "1") != 0)
+        return true;
+    diag_fail(diag, SST002A, "GCSORT_TESTCMD=1 is not supported");
+    return diag_advise(diag, "Use sortstep check gcsort to test the statements.");
+}
+
 static int run_product(struct arena *arena, const char *product, char *const *argv)
 {
     if (argv[1] && (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)) {
@@ -122,7 +134,7 @@ static int run_product(struct arena *arena, const char *product, char *const *ar
         return sort_command(arena, argv);
     struct texts plain = { NULL };
     struct diag diag = { NO_MESSAGE };
-    if (!takefile_translate(arena, product, argv + 1, &plain, &diag))
+    if (!check_not_a_test(product, &diag) || !takefile_translate(arena, product, argv + 1, &plain, &diag))
         return command_fail(arena, &diag);
     const int status = sort_command(arena, takefile_argv(arena, plain));
     for (size_t i = 0; i < plain.count && status >= 16; i++)

@@ -10,7 +10,9 @@
 #include <stdlib.h>
 
 #include "access/prefix.h"
+#include "base/narrow.h"
 #include "base/text.h"
+#include "base/utf8.h"
 #include "dataset/dd.h"
 #include "dataset/label.h"
 #include "os/path.h"
@@ -91,8 +93,11 @@ static bool inherit(struct binder *binder, struct take_file *file, const struct 
     return diag_advise(binder->diag, "Follow its name with RECORD F,length or RECORD V,least,most.");
 }
 
-static bool check_support(const struct binder *binder, const struct take_file *file, const char *path)
+static bool check_file(const struct binder *binder, const struct take_file *file, const char *path)
 {
+    if (file->name && *file->name == '$' && strstr(path, file->name))
+        return diag_at(binder->diag, file->place, SST003A, "the variable %.*s is not set",
+                       (int)strcspn(file->name + 1, "/"), file->name + 1);
     const bool is_text = file->organization == ORG_LINES || file->organization == ORG_FULL_LINES;
     const char *what = is_mfsort(binder) && file->organization >= ORG_RELATIVE
                            ? "an indexed or relative file of Micro Focus"
@@ -176,7 +181,7 @@ static bool bind_described(struct binder *binder, struct take_file *file, const 
     const char *path = path_of(binder, file->name);
     if (is_mfsort(binder) && file->role == ROLE_USE && !file->record.type)
         read_header(file, path);
-    if (!inherit(binder, file, previous) || !check_support(binder, file, path) ||
+    if (!inherit(binder, file, previous) || !check_file(binder, file, path) ||
         (file->role == ROLE_USE && !name_input(binder, file)))
         return false;
     binder->longest = size_max(binder->longest, file->record.longest);
@@ -198,7 +203,7 @@ static bool bind_undescribed(struct binder *binder, struct take_file *file)
                        : is_mfsort(binder) || binder->give->role == ROLE_USE
                            ? path_of(binder, file->ddname)
                            : arena_format(binder->arena, "%s.xsum", path_of(binder, binder->give->name));
-    if (!inherit(binder, file, binder->give) || !check_support(binder, file, path))
+    if (!inherit(binder, file, binder->give) || !check_file(binder, file, path))
         return false;
     if (is_mfsort(binder) || binder->give->role == ROLE_USE)
         file->record.longest = 0;
@@ -237,6 +242,42 @@ static void add_work_record(struct binder *binder)
             arena_format(binder->arena, "RECORD TYPE=%c,LENGTH=%zu", work.type, work.longest);
 }
 
+/* Both products take a constant's bytes as they stand.  Cards are UTF-8, so those in any other encoding are
+ * respelt as ISO-8859-1, in which every byte is a character.  Gives the code page that restores the bytes. */
+static const char *respell_cards(struct binder *binder)
+{
+    const char *all = text_join(binder->arena, binder->cards, "");
+    if (is_utf8((struct span){ (const uint8_t *)all, strlen(all) }))
+        return "UTF-8";
+    for (size_t i = 0; i < binder->cards.count; i++) {
+        const char *from = binder->cards.items[i];
+        char *to = arena_alloc(binder->arena, 2 * strlen(from) + 1);
+        for (binder->cards.items[i] = to; *from; from++)
+            to = utf8_put(to, (uint8_t)*from);
+        *to = 0;
+    }
+    return "ISO-8859-1";
+}
+
+/* These steps were written for their data as it is: positions count bytes, and so do order and hex constants.
+ */
+static void add_options(struct binder *binder, struct texts *words)
+{
+    struct arena *arena = binder->arena;
+    const char *work = is_mfsort(binder) ? NULL : variable(arena, "", "GCSORT_PATHTMP");
+    if (work)
+        *LIST_ADD(arena, *words) = arena_format(arena, "--work-dir=%s", work);
+    if (binder->takefile->ebcdic_data) {
+        *LIST_ADD(arena, *words) = "--charset=ebcdic";
+        return;
+    }
+    *LIST_ADD(arena, *words) = arena_format(arena, "--charset=%s", respell_cards(binder));
+    *LIST_ADD(arena, *words) = "--collate=bytes";
+    *LIST_ADD(arena, *words) = "--hex-constants=bytes";
+    *LIST_ADD(arena, *words) =
+        binder->takefile->ebcdic_signs ? "--zoned-sign=overpunch" : "--zoned-sign=ascii";
+}
+
 bool takefile_arguments(struct takefile *takefile, struct arena *arena, struct texts *words,
                         struct diag *diag)
 {
@@ -247,13 +288,7 @@ bool takefile_arguments(struct takefile *takefile, struct arena *arena, struct t
     add_work_record(&binder);
     if (takefile->cards.count == 0)
         return diag_fail(diag, ICE010A, "NO SORT OR MERGE CONTROL STATEMENT");
-    /* These steps were written for their data as it is: positions count bytes, and so do hex constants. */
-    const char *signs = takefile->ebcdic_signs ? "--zoned-sign=overpunch" : "--zoned-sign=ascii";
-    const char *const *option = takefile->ebcdic_data
-                                    ? WORDS("--charset=ebcdic")
-                                    : WORDS("--charset=UTF-8", "--hex-constants=bytes", signs);
-    for (; *option; option++)
-        *LIST_ADD(arena, *words) = *option;
+    add_options(&binder, words);
     for (size_t i = 0; i < binder.cards.count; i++) {
         *LIST_ADD(arena, *words) = "-e";
         *LIST_ADD(arena, *words) = binder.cards.items[i];

@@ -80,6 +80,18 @@ struct record_clause clauses_read_record(struct scanner *scanner)
     return (struct record_clause){ variable ? 'V' : 'F', length };
 }
 
+/* GCSORT lets a key name its collating sequence. */
+static void read_key_order(struct scanner *scanner)
+{
+    struct scanner ahead = at_item(scanner);
+    const struct lexeme order = scanner_next(&ahead);
+    if (lexeme_is(order, WORDS("EBCDIC")))
+        scanner_fail(scanner, order.place, SST002A,
+                     "an indexed file in the order of EBCDIC is not supported");
+    else if (lexeme_is(order, WORDS("ASCII")))
+        *scanner = ahead;
+}
+
 /* KEY(p,m,P|A|AD|C,...), where C is a further part of the key before it. */
 static void read_keys(struct scanner *scanner, struct take_file *file)
 {
@@ -92,6 +104,7 @@ static void read_keys(struct scanner *scanner, struct take_file *file)
         const size_t offset = read_number(scanner, 1, MAX_POSITION) - 1;
         const size_t length = read_number(scanner, 1, MAX_KSDS_KEY);
         const unsigned kind = read_choice(scanner, WORDS("P", "A", "AD", "C"), "P, A, AD or C");
+        read_key_order(scanner);
         if (kind == COMPONENT && key && offset == key->offset + key->length) {
             key->length += length;
         } else if (kind == COMPONENT) {

@@ -1,7 +1,8 @@
 /* reader.c - finds where statements start, takes the files out of them, and spells what is left as cards.
  *
  * A statement ends where the name of another stands outside parentheses.  Within it a gap between two words
- * stands for a comma, or for the equals sign of an operand that needs one. */
+ * stands for a comma, or for the equals sign of an operand that needs one.  In GCSORT, an INCLUDE, OMIT or
+ * OUTREC that follows an OUTFIL is always a part of it. */
 #include "config.h"
 
 #include "takefile/takefile.h"
@@ -14,7 +15,8 @@
 
 #define STATEMENTS                                                                                           \
     WORDS("SORT", "MERGE", "INCLUDE", "OMIT", "INREC", "OUTREC", "SUM", "DUPKEYS", "OUTFIL", "OUTFILE",      \
-          "JOINKEYS", "JOIN", "REFORMAT", "OPTION", "RECORD", "ALTSEQ", "MODS")
+          "JOINKEYS", "JOIN", "REFORMAT", "OPTION", "RECORD", "ALTSEQ", "MODS", "DEBUG")
+#define OUTFIL_STATEMENTS WORDS("INCLUDE", "OMIT", "OUTREC") /* which are operands of OUTFIL too */
 #define OTHER_INSTRUCTIONS WORDS("USE", "GIVE", "END", "CHAR-EBCDIC", "SIGN-EBCDIC")
 
 struct take_reader {
@@ -22,7 +24,7 @@ struct take_reader {
     struct takefile *takefile;
     struct texts options; /* of every OPTION, since only the first card of a kind counts */
     size_t outfil_files;
-    bool orders, copies;
+    bool orders, copies, has_outfil;
 
     /* The statement in hand. */
     const char *operation;
@@ -39,6 +41,11 @@ static bool is_in(const struct take_reader *reader, const char *const *operation
 static bool in_outfil(const struct take_reader *reader)
 {
     return is_in(reader, WORDS("OUTFIL", "OUTFILE"));
+}
+
+static bool is_gcsort(const struct take_reader *reader)
+{
+    return reader->takefile->product == PRODUCT_GCSORT;
 }
 
 static struct lexeme last_piece(const struct take_reader *reader)
@@ -159,6 +166,18 @@ static const char *plain_word(const struct take_reader *reader, struct lexeme wo
     return word.text;
 }
 
+/* GCSORT writes the test p,m,SS,EQ as p,m,CH,SS. */
+static bool respell_substring(struct take_reader *reader, struct lexeme word)
+{
+    struct texts *pieces = &reader->pieces;
+    if (!lexeme_is(word, WORDS("SS")) || pieces->count < 2 ||
+        strcasecmp(pieces->items[pieces->count - 2], "CH") != 0)
+        return false;
+    pieces->items[pieces->count - 2] = "SS";
+    add_piece(reader, "EQ");
+    return true;
+}
+
 static void bridge_gap(struct take_reader *reader, struct lexeme next)
 {
     const struct lexeme last = last_piece(reader);
@@ -179,23 +198,27 @@ static void note_operand(struct take_reader *reader, struct lexeme word)
     reader->takefile->saves |= in_outfil(reader) && lexeme_is(word, WORDS("SAVE"));
     if (is_in(reader, WORDS("SUM")) && lexeme_is(word, WORDS("XSUM")))
         read_xsum_name(reader, word.place);
+    if (!in_outfil(reader) || !lexeme_is(word, OUTFIL_STATEMENTS))
+        return;
     /* GCSORT lets these keep the keyword that they have as statements. */
-    if (in_outfil(reader) && lexeme_is(word, WORDS("INCLUDE", "OMIT", "OUTREC")))
-        scanner_accept(&reader->scanner, WORDS("COND", "FIELDS", "BUILD"));
+    scanner_accept(&reader->scanner, WORDS("COND", "FIELDS", "BUILD"));
+    if (lexeme_is(word, WORDS("OUTREC")) &&
+        lexeme_is(scanner_peek(&reader->scanner), WORDS("OVERLAY", "FINDREP")))
+        reader->pieces.count--;
 }
 
 static void read_operand(struct take_reader *reader)
 {
     const struct lexeme next = scanner_next(&reader->scanner);
-    if (reader->depth == 0 && in_outfil(reader) && lexeme_is(next, WORDS("FNAMES", "FILES"))) {
-        read_outfil_names(reader,
-                          reader->takefile->product == PRODUCT_MFSORT && lexeme_is(next, WORDS("FILES")));
+    if (reader->depth == 0 && in_outfil(reader) && lexeme_is(next, WORDS("FNAMES", "FILES", "FILE"))) {
+        read_outfil_names(reader, !is_gcsort(reader) && !lexeme_is(next, WORDS("FNAMES")));
         return;
     }
     if (lexeme_is(next, WORDS(",")) && reader->pieces.count == 0)
         return;
     bridge_gap(reader, next);
-    add_piece(reader, plain_word(reader, next));
+    if (!respell_substring(reader, next))
+        add_piece(reader, plain_word(reader, next));
     reader->depth += *next.text == '(';
     reader->depth -= *next.text == ')' && reader->depth > 0;
     note_operand(reader, next);
@@ -211,8 +234,11 @@ static bool at_instruction(const struct take_reader *reader)
         return true;
     if (reader->depth > 0 || lexeme_is(last_piece(reader), WORDS("=")))
         return false;
-    if (in_outfil(reader) && lexeme_is(next, WORDS("INCLUDE", "OMIT", "OUTREC")))
-        return !lexeme_is(last_piece(reader), WORDS("", ",")) && !scanner_accept(&ahead, WORDS("=", "("));
+    const bool has_value = scanner_accept(&ahead, WORDS("=", "("));
+    if (in_outfil(reader) && lexeme_is(next, OUTFIL_STATEMENTS))
+        return !is_gcsort(reader) && !lexeme_is(last_piece(reader), WORDS("", ",")) && !has_value;
+    if (is_in(reader, WORDS("JOINKEYS")) && lexeme_is(next, WORDS("INCLUDE", "OMIT")))
+        return !has_value;
     if (is_in(reader, WORDS("DUPKEYS")) && lexeme_is(next, WORDS("SUM")))
         return false;
     return lexeme_is(next, STATEMENTS) || lexeme_is(next, OTHER_INSTRUCTIONS);
@@ -220,7 +246,7 @@ static bool at_instruction(const struct take_reader *reader)
 
 static void read_operands(struct take_reader *reader)
 {
-    const bool takes_gives = in_outfil(reader) && reader->takefile->product == PRODUCT_MFSORT;
+    const bool takes_gives = in_outfil(reader) && !is_gcsort(reader);
     for (;;) {
         if (!at_instruction(reader))
             read_operand(reader);
@@ -240,8 +266,13 @@ static void read_statement(struct take_reader *reader, struct lexeme name)
     reader->pieces = (struct texts){ NULL };
     reader->depth = 0;
     reader->has_file = false;
-    if (is_in(reader, WORDS("MODS")) && takefile->product == PRODUCT_GCSORT)
+    if (is_in(reader, WORDS("MODS")) && is_gcsort(reader))
         scanner_fail(&reader->scanner, name.place, SST002A, "the exits of GCSORT are not supported");
+    if (is_in(reader, OUTFIL_STATEMENTS) && is_gcsort(reader) && reader->has_outfil)
+        scanner_fail(
+            &reader->scanner, name.place, ICE007A,
+            "GCSORT gives this statement to the last OUTFIL, so move it there, or before the first OUTFIL");
+    reader->has_outfil |= in_outfil(reader);
     read_operands(reader);
     if (reader->depth > 0)
         scanner_fail(&reader->scanner, name.place, ICE007A,
@@ -283,7 +314,7 @@ bool takefile_read(struct takefile *takefile, struct arena *arena, const struct 
     struct take_reader reader = { { arena, source, diag }, takefile };
     while (*scanner_peek(&reader.scanner).text)
         read_instruction(&reader);
-    if (takefile->joins && !reader.orders && !reader.copies)
+    if ((takefile->joins || is_gcsort(&reader)) && !reader.orders && !reader.copies)
         *LIST_ADD(arena, reader.options) = "COPY";
     takefile->merges &= !reader.copies;
     if (reader.options.count > 0) {
