@@ -40,8 +40,8 @@ class Model(StepTest):
     def test_odd_seeds(self):
         self.check_all(SEEDS[1::2])
 
-    def test_a_repeated_number_that_spells_a_word_and_an_ascii_field_in_a_join_are_no_doubt(self):
-        self.check_all([2072, 3420])
+    def test_data_that_looks_like_another_code_page_by_chance_is_no_doubt(self):
+        self.check_all([2072, 3420, 4657, 5035, 5309, 9854])
 
     def test_ebcdic_hex_constants_on_converted_text(self):
         self.check_all(SEEDS[:len(SEEDS) // 10], charsets=[""], text=True, hex_constants="ebcdic")

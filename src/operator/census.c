@@ -1,30 +1,56 @@
 /* census.c - a false alarm stops a night's work, so each verdict needs strong evidence.
  *
  * Packed and binary fields can hold any byte, so a code page shows only in words: runs of letters, digits and
- * blanks.  The first records also tell which columns of a key hold the wrong kind of bytes.  Those columns
- * are then watched to the end, for two bytes whose order the collation would change. */
+ * blanks.  A number that happens to spell one is no more evidence for being repeated, so words are weighed by
+ * how many different characters they have.
+ *
+ * The first records also tell which columns of a key hold the wrong kind of bytes.  Those columns are then
+ * watched to the end, for two bytes whose order the collation would change. */
 #include "config.h"
 
 #include "operator/census.h"
 
 #include <ctype.h>
-#include <xxhash.h>
 
 #define SAMPLED_RECORDS 256
 #define SAMPLED_BYTES 1024 /* of each record */
 #define LEAST_WORD 4
 #define LEAST_EVIDENCE 8 /* bytes */
+#define LEAST_VARIETY 4  /* different characters, in a field that is to tell by itself */
+#define FULL_VARIETY 16  /* more than these add no weight to words */
 
 enum page_evidence { PAGE_ASCII, PAGE_EBCDIC, PAGES };
 
+/* A packed byte is a letter, digit or blank of ASCII one time in two, and of EBCDIC less than one in four. */
+static const struct page_odds {
+    size_t rare_word; /* the length of one that numbers spell about one time in 256 */
+    size_t share;     /* numbers put less than one byte in so many into words of any length */
+    size_t lead;      /* by which its words have to outnumber those of the other page */
+    size_t weight;    /* that the variety of rare words, times their share of the bytes, has to pass */
+} odds[PAGES] = {
+    [PAGE_ASCII] = { .rare_word = 8, .share = 4, .lead = 8, .weight = 4 },
+    [PAGE_EBCDIC] = { .rare_word = 4, .share = 16, .lead = 2, .weight = 2 },
+};
+
 /* What a byte is in one code page.  Letters, digits and the blank are wordlike, and printable too.  Most
- * small letters of EBCDIC are pairs of packed digits as well, so they go on a word but do not make one. */
+ * small letters of EBCDIC are pairs of packed digits as well, so they go on a word but do not make one.  So
+ * does the punctuation of ASCII that is no such pair. */
 enum { IS_PRINTABLE = 1, IS_WORDLIKE = 2, MAKES_WORD = 4 };
+
+struct variety {
+    bool seen[256];
+    size_t count;
+};
+
+struct words {
+    size_t bytes, in_rare;
+    struct variety variety; /* of the rare ones */
+};
 
 /* A field's bytes, but for zeros and X'FF', which are at home in any page. */
 struct field_census {
     size_t bytes, printable[PAGES];
-    size_t telling[PAGES]; /* make a word in this page, and are no part of one in the other */
+    struct variety ebcdic; /* of its bytes that would make a word there */
     size_t matches;        /* records in which it holds the constant that is sought, but in the other page */
 };
 
@@ -33,12 +59,6 @@ struct key_column {
     size_t offset;
     size_t values, wordlike, controls, signs, non_digits; /* in the sample */
     _Atomic uint64_t seen[4];                             /* a bit for each byte */
-};
-
-/* The different words of a sample, told apart by a hash. */
-struct vocabulary {
-    uint64_t seen[64];
-    size_t bytes;
 };
 
 struct census {
@@ -50,8 +70,8 @@ struct census {
     bool reads_pages;
     atomic_size_t file; /* that was sampled last, or is being */
     atomic_bool file_is_done;
-    size_t records, bytes, in_words[PAGES];
-    struct vocabulary ascii_words;
+    size_t records, bytes;
+    struct words words[PAGES];
     struct field_census *fields; /* for each assumption */
 
     LIST(struct key_column) columns; /* once the keys are sampled, only those that are watched */
@@ -81,6 +101,8 @@ struct census *census_create(struct arena *arena, const struct assumptions *assu
         if (byte > 0x80 && byte < 0xA0)
             census->classes[PAGE_EBCDIC][byte] &= IS_PRINTABLE | IS_WORDLIKE;
     }
+    for (const char *mark = ",-./:;_|"; *mark; mark++)
+        census->classes[PAGE_ASCII][(uint8_t)*mark] |= IS_WORDLIKE;
     for (const struct assumption *a = assumptions->list.items; a < LIST_END(assumptions->list); a++) {
         const bool is_key = a->kind == ASSUMES_TEXT_KEY || a->kind == ASSUMES_BINARY_KEY;
         census->reads_pages |= a->kind <= ASSUMES_EBCDIC;
@@ -99,36 +121,40 @@ static struct span data_of(const struct census *census, struct record record)
                          record);
 }
 
-static void learn(struct vocabulary *vocabulary, const uint8_t *word, size_t length)
+static void learn(struct variety *variety, uint8_t byte)
 {
-    const size_t bit = XXH3_64bits(word, length) % (64 * COUNT_OF(vocabulary->seen));
-    vocabulary->bytes += vocabulary->seen[bit / 64] >> bit % 64 & 1 ? 0 : length;
-    vocabulary->seen[bit / 64] |= UINT64_C(1) << bit % 64;
+    variety->count += !variety->seen[byte];
+    variety->seen[byte] = true;
 }
 
-/* Adds the words to VOCABULARY, unless that is NULL. */
-static size_t bytes_in_words(const uint8_t classes[256], struct span data, struct vocabulary *vocabulary)
+/* A word need not be longer than its record. */
+static void count_words(const struct census *census, enum page_evidence page, struct span data,
+                        struct words *words)
 {
-    size_t total = 0;
+    const uint8_t *classes = census->classes[page];
     for (size_t at = 0; at < data.length; at++) {
         const size_t start = at;
         unsigned found = 0;
         for (; at < data.length && classes[data.data[at]] & IS_WORDLIKE; at++)
             found |= classes[data.data[at]];
-        if (!(found & MAKES_WORD) || at - start < size_min(LEAST_WORD, size_max(data.length, 2)))
+        const size_t length = at - start;
+        if (!(found & MAKES_WORD) || length < size_min(LEAST_WORD, size_max(data.length, 2)))
             continue;
-        total += at - start;
-        if (vocabulary)
-            learn(vocabulary, data.data + start, at - start);
+        words->bytes += length;
+        if (length < size_min(odds[page].rare_word, data.length))
+            continue;
+        words->in_rare += length;
+        for (size_t i = start; i < at; i++)
+            learn(&words->variety, data.data[i]);
     }
-    return total;
 }
 
 bool census_seems_ebcdic(const struct census *census, struct record record)
 {
-    const struct span data = data_of(census, record);
-    return !census->all->format.text && bytes_in_words(census->classes[PAGE_EBCDIC], data, NULL) >
-                                            bytes_in_words(census->classes[PAGE_ASCII], data, NULL);
+    struct words words[PAGES] = { 0 };
+    for (enum page_evidence page = PAGE_ASCII; page < PAGES; page++)
+        count_words(census, page, data_of(census, record), &words[page]);
+    return !census->all->format.text && words[PAGE_EBCDIC].bytes > words[PAGE_ASCII].bytes;
 }
 
 static void count_field(const struct census *census, struct field_census *field, struct span bytes,
@@ -143,11 +169,10 @@ static void count_field(const struct census *census, struct field_census *field,
     for (size_t i = 0; i < size_min(bytes.length, SAMPLED_BYTES); i++) {
         const uint8_t byte = bytes.data[i];
         field->bytes += !is_filler(byte);
-        for (enum page_evidence page = PAGE_ASCII; page < PAGES; page++) {
-            const uint8_t here = census->classes[page][byte], there = census->classes[!page][byte];
-            field->printable[page] += here & IS_PRINTABLE;
-            field->telling[page] += here & MAKES_WORD && !(there & IS_WORDLIKE);
-        }
+        for (enum page_evidence page = PAGE_ASCII; page < PAGES; page++)
+            field->printable[page] += census->classes[page][byte] & IS_PRINTABLE;
+        if (census->classes[PAGE_EBCDIC][byte] & MAKES_WORD)
+            learn(&field->ebcdic, byte);
     }
 }
 
@@ -158,8 +183,7 @@ static void sample_pages(struct census *census, struct record record)
     for (size_t i = 0; i < data.length; i++)
         census->bytes += !is_filler(data.data[i]);
     for (enum page_evidence page = PAGE_ASCII; page < PAGES; page++)
-        census->in_words[page] +=
-            bytes_in_words(census->classes[page], data, page == PAGE_ASCII ? &census->ascii_words : NULL);
+        count_words(census, page, data, &census->words[page]);
     for (size_t i = 0; i < census->all->list.count; i++) {
         const struct assumption *assumption = &census->all->list.items[i];
         if (assumption->kind <= ASSUMES_EBCDIC)
@@ -168,28 +192,34 @@ static void sample_pages(struct census *census, struct record record)
     }
 }
 
-/* Packed numbers often spell words in ASCII and seldom in EBCDIC, so ASCII takes more evidence.  Where the
- * records hold few words, a field can tell by itself.  Joined records are judged mainly by their files. */
+static bool is_text_in(const struct field_census *field, enum page_evidence page)
+{
+    return 10 * field->printable[page] >= 9 * field->bytes;
+}
+
+static bool records_are_in(const struct census *census, enum page_evidence page)
+{
+    const struct words *words = &census->words[page];
+    return words->in_rare >= LEAST_EVIDENCE && words->bytes > odds[page].lead * census->words[!page].bytes &&
+           size_min(words->variety.count, FULL_VARIETY) * words->in_rare > odds[page].weight * census->bytes;
+}
+
+/* The records tell, unless the field is text in the other page alone.  Where they have no more of the other
+ * page's words than numbers would spell, a field can tell by itself.  The files of a join have a census each,
+ * so its own records tell only by a constant. */
 static bool is_plainly_in(const struct census *census, enum page_evidence page, size_t index)
 {
     const struct field_census *field = &census->fields[index];
-    const size_t words = census->in_words[page], others = census->in_words[!page];
-    const bool is_ascii = page == PAGE_ASCII;
-    const size_t share = !is_ascii                     ? 16
-                         : words >= 8 * LEAST_EVIDENCE ? 4
-                                                       : 2; /* at least one byte in so many */
-    /* One number that happens to spell a word is no more evidence for being repeated. */
-    const size_t evidence = is_ascii && 2 * words < census->bytes ? census->ascii_words.bytes / 4 : words;
-    if (!census->all->is_joined && evidence >= LEAST_EVIDENCE && words > (is_ascii ? 8 : 2) * others &&
-        share * words >= census->bytes)
-        return census->all->list.items[index].field.length == 0 ||
-               10 * field->printable[page] >= 9 * field->bytes || 2 * field->telling[!page] <= field->bytes;
-    if (census->all->list.items[index].field.length == 0 || 10 * field->printable[page] < 9 * field->bytes ||
-        2 * field->telling[page] < field->bytes || others > words / 8 + field->bytes / 2 ||
-        (is_ascii && census->all->is_joined))
+    const bool is_joined = census->all->is_joined,
+               is_whole = census->all->list.items[index].field.length == 0;
+    if (!is_joined && records_are_in(census, page))
+        return is_whole || is_text_in(field, page) || !is_text_in(field, !page);
+    if (is_whole || !is_text_in(field, page) ||
+        odds[!page].share * census->words[!page].bytes >= census->bytes)
         return false;
-    return field->matches >= 2 ||
-           (!is_ascii && !census->all->is_joined && field->telling[page] >= LEAST_EVIDENCE && others == 0);
+    return page == PAGE_ASCII ? !is_joined && field->matches >= 2
+                              : field->matches >= 2 || (!is_joined && field->ebcdic.count >= LEAST_VARIETY &&
+                                                        !is_text_in(field, PAGE_ASCII));
 }
 
 static bool judge_pages(struct census *census, struct diag *diag)
@@ -244,8 +274,8 @@ static bool take_page(struct census *census, struct record record, struct diag *
         if (!census->file_is_done && !judge_pages(census, diag))
             return false;
         memset(census->fields, 0, census->all->list.count * sizeof *census->fields);
-        census->records = census->bytes = census->in_words[PAGE_ASCII] = census->in_words[PAGE_EBCDIC] = 0;
-        census->ascii_words = (struct vocabulary){ .bytes = 0 };
+        memset(census->words, 0, sizeof census->words);
+        census->records = census->bytes = 0;
         census->file_is_done = false;
         census->file = file_of(census, record);
         census->origin = record_origin(record);
@@ -271,7 +301,7 @@ static void sample_column(const struct census *census, struct key_column *column
     const uint32_t code = census->all->dialect->charset->unicode[byte];
     const unsigned high = byte >> 4, low = byte & 0xF;
     column->values += !is_filler(byte);
-    column->wordlike += (census->classes[PAGE_ASCII][byte] & IS_WORDLIKE) != 0;
+    column->wordlike += (census->classes[PAGE_ASCII][byte] & MAKES_WORD) != 0;
     column->controls += code > 0 && code != '\t' && (code < ' ' || code == 0x7F);
     column->signs += high <= 9 && (low == 0xC || low == 0xD || low == 0xF);
     column->non_digits += high > 9 || low > 9;
