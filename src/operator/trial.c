@@ -13,6 +13,7 @@ struct trial_bench {
     const struct trial *trial;
     uint8_t *rival, *narrowed;
     uint8_t *states[SIDES], *workspaces[SIDES], *made[LEVELS][SIDES];
+    const struct trial_detour *detour; /* of the present run, or NULL */
 };
 
 struct pair {
@@ -111,8 +112,9 @@ static enum step_outcome reformat(struct trial_bench *bench, struct pair *pair, 
     struct diag unused;
     unused.message = NO_MESSAGE;
     bool good[SIDES], same = true;
+    const bool turns_off = bench->detour && step == &bench->trial->steps.items[bench->detour->step];
     for (enum side side = SIDE_OURS; side < SIDES; side++) {
-        const struct program *program = step->programs[side];
+        const struct program *program = turns_off ? bench->detour->programs[side] : step->programs[side];
         interpreters[side] = interpreter_make(program, memset(bench->states[side], 0, program->state_size),
                                               bench->workspaces[side], &unused);
         good[side] = interpreter_load(&interpreters[side], pair->records[side], false);
@@ -175,7 +177,7 @@ static struct pair first_pair(const struct trial_bench *bench, struct record rec
     return pair;
 }
 
-const struct trial_step *trial_run(struct trial_bench *bench, struct record record, uint64_t number)
+static const struct trial_step *run_steps(struct trial_bench *bench, struct record record, uint64_t number)
 {
     const struct trial *trial = bench->trial;
     struct pair pair = first_pair(bench, record), offered = pair;
@@ -197,4 +199,14 @@ const struct trial_step *trial_run(struct trial_bench *bench, struct record reco
         }
     }
     return NULL;
+}
+
+const struct trial_step *trial_run(struct trial_bench *bench, struct record record, uint64_t number)
+{
+    const struct trial_step *parting = NULL;
+    for (size_t i = 0; !parting && i <= bench->trial->detours.count; i++) {
+        bench->detour = i > 0 ? &bench->trial->detours.items[i - 1] : NULL;
+        parting = run_steps(bench, record, number);
+    }
+    return parting;
 }

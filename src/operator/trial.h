@@ -4,7 +4,7 @@
  * a trial takes the record through the task's statements twice, once in each reading, and compares what
  * decides the result: the filters' verdicts, the keys and the outputs.  So a difference that a later
  * statement undoes is no doubt.  Each record starts afresh, with no sequence numbers and no open group, so
- * a filter that tests those drops no record. */
+ * a filter that tests those drops no record, and a clause that does is tried both ways. */
 #ifndef SORTSTEP_OPERATOR_TRIAL_H
 #define SORTSTEP_OPERATOR_TRIAL_H
 
@@ -37,8 +37,15 @@ struct trial_step {
     struct place place;          /* to blame */
 };
 
+/* A further run of the steps, in which one of them has other programs. */
+struct trial_detour {
+    size_t step;
+    const struct program *programs[SIDES];
+};
+
 struct trial {
     LIST(struct trial_step) steps;
+    LIST(struct trial_detour) detours;
     struct record_format format;
     const struct alphabet *alphabet; /* if the rival counts characters; or NULL */
     size_t reach;                    /* a record that is ASCII this far need not be tried; 0 if all must be */

@@ -126,26 +126,51 @@ static const struct view *add_history(const struct rival *rival, const struct pr
                                                      : NULL;
 }
 
-/* A trial cannot tell which records pass a clause that tests SEQNUM or a PUSH.  So if that clause or a later
- * one has a constant in doubt, every record counts as differing. */
-static void add_unsure_clauses(struct rival *rival, const struct program *program,
-                               const struct reformat *ours, const struct reformat *theirs)
+/* What is left of COND if its tests of history pass; NULL if it then holds for any record. */
+static struct cond *without_history(struct arena *arena, const struct view *history, const struct cond *cond)
 {
-    struct program head = *program;
-    bool unsure = false, differs = false;
-    for (head.count = 0;
-         head.count < ours->clauses.count && ours->clauses.items[head.count].when <= WHEN_GROUP;)
+    if (!tests_history(history, cond))
+        return arena_copy(arena, cond, sizeof *cond);
+    struct cond *rest = arena_copy(arena, &(struct cond){ cond->kind }, sizeof *rest);
+    for (size_t i = 0; i < cond->terms.count; i++) {
+        struct cond *term = without_history(arena, history, cond->terms.items[i]);
+        if (term)
+            *LIST_ADD(arena, rest->terms) = term;
+        else if (cond->kind == COND_OR)
+            return NULL;
+    }
+    return rest->terms.count > 0 ? rest : NULL;
+}
+
+/* A trial cannot tell which records pass a clause that tests SEQNUM or a PUSH.  So STEP, which is the latest,
+ * gets a detour for each such clause, in which that one passes, and another in which none does. */
+static void add_detours(struct rival *rival, struct trial_step step,
+                        const struct reformat *const stated[SIDES])
+{
+    struct arena *arena = rival->scope.arena;
+    struct program head = *step.programs[SIDE_OURS];
+    const size_t count = head.count, index = rival->trial->steps.count - 1;
+    const struct clause *ours = stated[SIDE_OURS]->clauses.items;
+    for (head.count = 0; head.count < count && ours[head.count].when <= WHEN_GROUP;)
         head.count++;
     const struct view *history = add_history(rival, &head);
-    for (size_t i = head.count; i < ours->clauses.count; i++) {
-        const struct clause *clause = &ours->clauses.items[i], *other = &theirs->clauses.items[i];
-        unsure |= tests_history(history, clause->cond);
-        differs |= constants_differ(history, clause->cond, other->cond);
-        for (size_t j = 0; unsure && j < clause->items.count; j++)
-            differs |= strings_differ(clause->items.items[j].constant, other->items.items[j].constant);
+    bool *unsure = NEW_ARRAY(arena, bool, count), any = false;
+    for (size_t i = head.count; i < count; i++)
+        any |= unsure[i] = tests_history(history, ours[i].cond);
+    for (size_t i = 0; any && i <= count; i++) {
+        struct trial_detour detour = { index };
+        if (i < count && !unsure[i])
+            continue;
+        if (i < count && rival->doubted == CONSTANT_HEX &&
+            constants_differ(history, ours[i].cond, stated[SIDE_RIVAL]->clauses.items[i].cond))
+            add_step(rival, TRIAL_DIFFERS, stated[SIDE_OURS]->place);
+        for (enum side side = SIDE_OURS; side < SIDES; side++)
+            detour.programs[side] = program_without(
+                &rival->scope, step.programs[side], unsure, i,
+                i < count ? without_history(arena, history, stated[side]->clauses.items[i].cond) : NULL);
+        if (detour.programs[SIDE_OURS] && detour.programs[SIDE_RIVAL])
+            *LIST_ADD(arena, rival->trial->detours) = detour;
     }
-    if (differs)
-        add_step(rival, TRIAL_DIFFERS, ours->place);
 }
 
 static void add_program(struct rival *rival, const struct program *ours, const struct reformat *stated,
@@ -157,9 +182,6 @@ static void add_program(struct rival *rival, const struct program *ours, const s
     for (size_t i = 0; i < stated->clauses.count; i++)
         if (stated->clauses.items[i].when == WHEN_GROUP)
             add_group_clause(rival, &stated->clauses.items[i], &theirs->clauses.items[i]);
-    if (rival->doubted == CONSTANT_HEX)
-        add_unsure_clauses(rival, ours, stated, theirs);
-    rival->history = add_history(rival, ours);
     scope.short_rule = ours->refuses_short ? SHORT_FAILS : SHORT_IS_PADDED;
     scope.pad = ours->pad;
     const struct program *program =
@@ -167,6 +189,9 @@ static void add_program(struct rival *rival, const struct program *ours, const s
     struct trial_step *step = add_step(rival, program ? TRIAL_PROGRAM : TRIAL_DIFFERS, place);
     step->programs[SIDE_OURS] = ours;
     step->programs[SIDE_RIVAL] = program;
+    if (program && (rival->trial->alphabet || find_doubtful(&rival->task->deck, CONSTANT_HEX, &place)))
+        add_detours(rival, *step, (const struct reformat *[]){ stated, theirs });
+    rival->history = add_history(rival, ours);
     rival->scope.format = (program ? program : ours)->out;
     rival->reformatted = true;
 }

@@ -283,6 +283,28 @@ const struct program *program_compile(const struct scope *scope, const struct re
     return program;
 }
 
+const struct program *program_without(const struct scope *scope, const struct program *program,
+                                      const bool *dropped, size_t kept, const struct cond *cond)
+{
+    static const struct cond always = { COND_ALL };
+    struct compiler compiler = { .liner = { *scope } };
+    LIST(struct routine) routines = { NULL };
+    compiler.liner.scope.dialect = program->dialect;
+    for (size_t i = 0; i < program->count; i++) {
+        if (dropped[i] && i != kept)
+            continue;
+        struct routine *routine = LIST_ADD(scope->arena, routines);
+        *routine = program->routines[i];
+        routine->table = NULL;
+        if (i == kept && !compile_condition(&compiler, cond ? cond : &always, &routine->filter))
+            return NULL;
+    }
+    struct program *rest = arena_copy(scope->arena, program, sizeof *program);
+    rest->routines = routines.items;
+    rest->count = routines.count;
+    return rest;
+}
+
 static size_t routine_source(const struct routine *routine, size_t offset)
 {
     const enum action action = routine->clause->action;

@@ -39,6 +39,11 @@ struct program {
 const struct program *program_compile(const struct scope *scope, const struct reformat *reformat,
                                       bool to_fixed);
 
+/* PROGRAM without the clauses that are DROPPED, but for the one at KEPT, if there is one.  That tests COND
+ * instead, or takes every record if COND is NULL.  Gives NULL if COND does not compile. */
+const struct program *program_without(const struct scope *scope, const struct program *program,
+                                      const bool *dropped, size_t kept, const struct cond *cond);
+
 /* The offset of the input byte that every record has at OFFSET after PROGRAM, or NO_SOURCE if none is sure.
  */
 size_t program_source(const struct program *program, size_t offset);
