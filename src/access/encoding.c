@@ -324,7 +324,8 @@ static bool narrow(struct transcoder *transcoder, const wchar_t *codes, const wc
         return diag_advise(diag,
                            "It is an accent apart from its letter: convert the text to Unicode's NFC form.");
     return diag_advise(
-        diag, "Name a --charset that has it, or leave out ENCODING= to work on the file's own bytes.");
+        diag,
+        "Name a --charset that has it in one byte, or leave out ENCODING= to work on the file's own bytes.");
 }
 
 /* Reads UTF-8 without iconv for as long as it is plainly valid and in the step's code page.  No code page has

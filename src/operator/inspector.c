@@ -43,8 +43,8 @@ static const struct refutation {
                           "Add ENCODING=UTF-8 to this input too, or --charset ISO-8859-1 if it is that." },
     [ASSUMES_EVEN_COLUMNS] = { SST031A, "a character of several bytes shifts or cuts a field here",
                                "Add ENCODING=UTF-8 to the input if positions count characters, or --charset "
-                               "UTF-8 if "
-                               "they count bytes." },
+                               "UTF-8 if they count bytes. Beside ENCODING=, letters outside Latin-1 need a "
+                               "--charset with one byte for each, such as ISO-8859-2." },
     [ASSUMES_HEX_BYTES] = { SST032A,
                             "this looks like EBCDIC text, and its translation would change the result",
                             "Add --hex-constants ebcdic to translate such codes, or --hex-constants bytes to "
@@ -65,6 +65,23 @@ static bool holds_any(struct span bytes, const bool *set)
     return false;
 }
 
+/* Whether the records lie side by side, as a reader leaves lines, and are all ASCII.  One pass over them is
+ * several times faster than a look at each. */
+static bool is_ascii_block(const struct record *records, size_t count)
+{
+    const uint8_t *at = records[0].data, *end = at;
+    for (const struct record *record = records; record < records + count; record++) {
+        if ((uintptr_t)record->data - (uintptr_t)end > strlen("\r\n"))
+            return false;
+        end = record->data + record_length(*record);
+    }
+    uint8_t bits[16] = { 0 };
+    for (; (size_t)(end - at) >= 4 * sizeof bits; at += 4 * sizeof bits)
+        for (size_t i = 0; i < sizeof bits; i++)
+            bits[i] |= at[i] | at[sizeof bits + i] | at[2 * sizeof bits + i] | at[3 * sizeof bits + i];
+    return is_ascii((struct span){ bits, sizeof bits }) && is_ascii((struct span){ at, (size_t)(end - at) });
+}
+
 /* The first of the records from INDEX to END that may refute ASSUMPTION, or END. */
 static size_t next_suspect(const struct inspector *inspector, const struct assumption *assumption,
                            const struct record *records, size_t index, size_t end)
@@ -79,6 +96,8 @@ static size_t next_suspect(const struct inspector *inspector, const struct assum
     } else if (!assumption->trial || assumption->trial->reach > 0) {
         const struct field data = { inspector->all->format.variable ? RDW_LENGTH : 0,
                                     assumption->trial ? assumption->trial->reach : 0 };
+        if (index == 0 && end > 0 && is_ascii_block(records, end))
+            return end;
         while (index < end && is_ascii(assumed_bytes(&data, records[index])))
             index++;
     }
