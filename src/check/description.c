@@ -253,7 +253,7 @@ static void describe_assumptions(struct description *d, const struct task_plan *
     static const char *const claims[] = {
         [ASSUMES_OWN_PAGE] = "the data is not plainly in another code page",
         [ASSUMES_EBCDIC] = "what TRAN=ETOA converts is not ASCII already",
-        [ASSUMES_TEXT_KEY] = "character keys hold no packed or binary numbers",
+        [ASSUMES_TEXT_KEY] = "what is ordered as characters holds no packed or binary numbers",
         [ASSUMES_BINARY_KEY] = "BI keys hold no text whose order would differ",
         [ASSUMES_COMMON_LETTERS] = "TRAN meets no letter that IBM-1047 has elsewhere",
         [ASSUMES_INSIDE_LINE] = "no line ends within a packed or binary field",

@@ -11,7 +11,7 @@ enum assumption_kind {
     /* These are judged on the first records together: see census.h. */
     ASSUMES_OWN_PAGE,   /* the field, or with no length the record, is not plainly in another code page */
     ASSUMES_EBCDIC,     /* the field of a TRAN=ETOA is not plainly ASCII already */
-    ASSUMES_TEXT_KEY,   /* a key that --collate reorders holds no packed or binary numbers */
+    ASSUMES_TEXT_KEY,   /* a field that --collate reorders holds no packed or binary numbers */
     ASSUMES_BINARY_KEY, /* a BI key that it leaves alone holds no text */
     /* The rest hold for each record by itself. */
     ASSUMES_COMMON_LETTERS, /* TRAN's table for IBM-1047 suits the field */

@@ -64,7 +64,7 @@ struct key_column {
 struct census {
     const struct assumptions *all;
     uint8_t classes[PAGES][256];
-    uint64_t kept; /* by the filter, up to STOPAFT */
+    uint64_t taken, kept; /* of those, by the filter, up to STOPAFT */
     uint64_t origin;
 
     bool reads_pages;
@@ -76,6 +76,7 @@ struct census {
 
     LIST(struct key_column) columns; /* once the keys are sampled, only those that are watched */
     atomic_bool keys_are_sampled;
+    bool tests_keys; /* the filter itself collates some columns, so every record counts */
 };
 
 static bool is_filler(uint8_t byte)
@@ -106,6 +107,7 @@ struct census *census_create(struct arena *arena, const struct assumptions *assu
     for (const struct assumption *a = assumptions->list.items; a < LIST_END(assumptions->list); a++) {
         const bool is_key = a->kind == ASSUMES_TEXT_KEY || a->kind == ASSUMES_BINARY_KEY;
         census->reads_pages |= a->kind <= ASSUMES_EBCDIC;
+        census->tests_keys |= is_key && !a->after_filter;
         for (size_t offset = a->field.offset; is_key && offset < field_end(&a->field); offset++)
             *LIST_ADD(arena, census->columns) = (struct key_column){ a, offset };
     }
@@ -332,14 +334,15 @@ static bool judge_column(const struct census *census, const struct key_column *c
     if (!find_swap(census, column, &a, &b))
         return true;
     if (column->key->kind == ASSUMES_TEXT_KEY) {
-        diag_record(diag, origin, SST033A,
-                    "this key holds packed or binary numbers, and --collate ebcdic would put X'%02X' before "
-                    "X'%02X' in "
-                    "byte %zu",
-                    b, a, column->offset + 1);
-        diag_advise(diag,
-                    "Add --layout with the copybook, or give those bytes a key of their own as PD or BI. If "
-                    "they are characters, make the format AQ.");
+        diag_record(
+            diag, origin, SST033A,
+            "this field holds packed or binary numbers, and --collate ebcdic would put X'%02X' before "
+            "X'%02X' in "
+            "byte %zu",
+            b, a, column->offset + 1);
+        diag_advise(
+            diag, "Add --layout with the copybook, or give those bytes a field of their own as PD or BI. If "
+                  "they are characters, make the format AQ.");
     } else {
         diag_record(
             diag, origin, SST033A,
@@ -405,11 +408,12 @@ static bool judge_keys(struct census *census, uint64_t origin, struct diag *diag
     return true;
 }
 
-static bool take_keys(struct census *census, struct record record, struct diag *diag)
+static bool take_keys(struct census *census, struct record record, bool is_kept, struct diag *diag)
 {
     const bool sampled = census->keys_are_sampled;
     for (struct key_column *column = census->columns.items; column < LIST_END(census->columns); column++) {
-        if (sampled ? !is_news(column, record) : column->offset >= record_length(record))
+        if ((column->key->after_filter && !is_kept) ||
+            (sampled ? !is_news(column, record) : column->offset >= record_length(record)))
             continue;
         const uint8_t byte = record.data[column->offset];
         column->seen[byte / 64] |= UINT64_C(1) << byte % 64;
@@ -418,7 +422,8 @@ static bool take_keys(struct census *census, struct record record, struct diag *
         else if (!judge_column(census, column, record_origin(record), diag))
             return false;
     }
-    return sampled || census->kept < SAMPLED_RECORDS || judge_keys(census, 0, diag);
+    return sampled || (census->tests_keys ? census->taken : census->kept) < SAMPLED_RECORDS ||
+           judge_keys(census, 0, diag);
 }
 
 /* Both. */
@@ -434,7 +439,7 @@ size_t census_skips(const struct census *census, const struct record *records, s
         bool news = !sampled;
         for (size_t j = 0; sampled && j < census->columns.count; j++)
             news |= is_news(&census->columns.items[j], records[i]);
-        if (news && would_pass(census->all->filter, records[i]))
+        if (news && (census->tests_keys || would_pass(census->all->filter, records[i])))
             return i;
     }
     return count;
@@ -446,10 +451,10 @@ bool census_take(struct census *census, struct record record, struct diag *diag)
         return true;
     if (wants_page(census, record) && !take_page(census, record, diag))
         return false;
-    if (!would_pass(census->all->filter, record))
-        return true;
-    census->kept++;
-    return take_keys(census, record, diag) &&
+    const bool is_kept = would_pass(census->all->filter, record);
+    census->taken++;
+    census->kept += is_kept;
+    return take_keys(census, record, is_kept, diag) &&
            (census->kept < census->all->stopaft || census_finish(census, diag));
 }
 

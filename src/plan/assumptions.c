@@ -84,12 +84,6 @@ static void add_sources(struct assumption_lister *lister, enum assumption_kind k
     }
 }
 
-static bool is_collated_text(const struct use *use, const struct task_plan *task)
-{
-    const enum family family = use->field.format->family;
-    return use->key->is_text || (family == FAMILY_CHARACTER && !task->dialect.chalt);
-}
-
 /* ASL, UTF8, TRAN=ATOE and their like read another code page on purpose. */
 static bool expects_foreign_data(const struct use *use)
 {
@@ -152,11 +146,9 @@ static void list_fields(struct assumption_lister *lister, struct uses uses, stru
             add_sources(lister, ASSUMES_EBCDIC, use, NULL);
         if (!stated.framing && !task->join && use_is_binary(use) && use->kind != USE_BYTES)
             add_sources(lister, ASSUMES_INSIDE_LINE, use, NULL);
-        if (use->kind != USE_KEY || !guesses)
-            continue;
-        if (is_collated_text(use, task) && !task->read.text)
+        if (guesses && use_collates_text(use, &task->dialect) && !task->read.text)
             add_sources(lister, ASSUMES_TEXT_KEY, use, NULL);
-        else if (!use->key->is_text && use->field.format->family == FAMILY_BINARY &&
+        else if (guesses && use->key && !use->key->is_text && use->field.format->family == FAMILY_BINARY &&
                  !(use->key->first_bits | use->key->last_bits))
             add_sources(lister, ASSUMES_BINARY_KEY, use, NULL);
     }
@@ -218,7 +210,8 @@ static bool plan_task_assumptions(struct planner *planner, struct task_plan *tas
     const struct uses uses = uses_find(planner, task);
     struct declarations stated = { .page = true, .framing = true, .page_or_own = true };
     struct assumption_lister lister = { planner, task };
-    if (!doubt_constants(planner, task, uses) || !doubt_encodings(planner, task, uses))
+    if (!doubt_constants(planner, task, uses) || !doubt_encodings(planner, task, uses) ||
+        !doubt_collation(planner, task, uses))
         return false;
     if (collator_version(task->dialect.collator))
         log_message(planner->log, SST204I, "UNICODE FIELDS COLLATE BY %s",

@@ -1,5 +1,5 @@
-/* doubts.c - refuses constants, encodings and ddnames that are probably not what was meant, whatever the
- * data. */
+/* doubts.c - refuses constants, encodings, keys and ddnames that are probably not what was meant, whatever
+ * the data. */
 #include "config.h"
 
 #include <ctype.h>
@@ -173,6 +173,29 @@ bool doubt_encodings(struct planner *planner, const struct task_plan *task, stru
             shaped.format.lrecl = size_min(shaped.format.lrecl, group->shaped.lrecl);
             if (!check_encoding(planner, &shaped, binary, layout, uses.written[i]))
                 return false;
+        }
+    }
+    return true;
+}
+
+bool doubt_collation(struct planner *planner, const struct task_plan *task, struct uses uses)
+{
+    struct uses made = { 0 };
+    for (size_t i = 0; !task->read.contents && i < uses.list.count; i++)
+        if (uses.list.items[i].kind == USE_WRITING)
+            *LIST_ADD(planner->arena, made.list) = uses.list.items[i];
+    for (const struct use *use = uses.list.items; made.list.count > 0 && use < LIST_END(uses.list); use++) {
+        for (size_t i = 0; use->view && use_collates_text(use, &task->dialect) && i < use->field.length;
+             i++) {
+            if (!binary_field_at(made, NULL, use->view, use->field.offset + i))
+                continue;
+            diag_at(&planner->diag, use->field.place, SST033A,
+                    "the cards put a packed or binary number in byte %zu, and --collate ebcdic would reorder "
+                    "it as a character",
+                    use->field.offset + i + 1);
+            return diag_advise(
+                &planner->diag,
+                "Give the number a field of its own as PD or BI, or add --layout with the copybook.");
         }
     }
     return true;

@@ -125,6 +125,9 @@ bool doubt_constants(struct planner *planner, const struct task_plan *task, stru
 /* ENCODING= must not translate a packed or binary field. */
 bool doubt_encodings(struct planner *planner, const struct task_plan *task, struct uses uses);
 
+/* --collate ebcdic must not rank a packed or binary number that the cards have made. */
+bool doubt_collation(struct planner *planner, const struct task_plan *task, struct uses uses);
+
 /* No unused DD may be a slip for one that the step would read. */
 bool doubt_ddnames(struct planner *planner);
 

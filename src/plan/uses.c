@@ -47,7 +47,7 @@ static void walk_cond(struct walk *walk, const struct cond *cond)
     if (cond->constant.kind == CONSTANT_CHARACTERS)
         use->sought = cond->constant.bytes;
     if (cond->kind == COND_FIELD)
-        note(walk, kind, cond->other);
+        note(walk, kind, cond->other)->test = cond;
     if (cond->kind == COND_FIELD && cond->field.length != cond->other.length && !cond->field.format->codec)
         note_mixing(walk, cond->place);
 }
@@ -129,8 +129,10 @@ static void walk_reformat(struct walk *walk, const struct reformat *reformat, co
         look_through(walk, head, before);
     }
     look_through(walk, program, before);
-    if (reformat->clauses.count > 0)
-        note_written(walk, &reformat->clauses.items[reformat->clauses.count - 1]);
+    for (const struct clause *clause = reformat->clauses.items; clause < LIST_END(reformat->clauses);
+         clause++)
+        if (clause + 1 == LIST_END(reformat->clauses) || (clause->when > WHEN_GROUP && !clause->hit_next))
+            note_written(walk, clause);
 }
 
 struct banners outfil_banners(struct arena *arena, const struct outfil *outfil)
@@ -284,6 +286,18 @@ bool use_is_binary(const struct use *use)
         return use->kind == USE_NUMBER && use->field.length > 1;
     return format->stamp || format->date.storage > DATE_ZONED || format->family == FAMILY_PD0 ||
            (format->codec && format->codec->writes_binary);
+}
+
+bool use_collates_text(const struct use *use, const struct dialect *dialect)
+{
+    const struct cond *test = use->test;
+    const bool orders = test ? (test->kind == COND_FIELD ||
+                                (test->kind == COND_CONSTANT && test->constant.kind == CONSTANT_HEX)) &&
+                                   test->outcomes != OUTCOME_EQUAL && test->outcomes != OUTCOME_UNEQUAL
+                             : use->key != NULL;
+    return orders && !use->field.parsed && dialect->collate_ebcdic &&
+           ((use->key && use->key->is_text) ||
+            (use->field.format->family == FAMILY_CHARACTER && !dialect->chalt));
 }
 
 const struct use *unicode_use(struct uses uses)

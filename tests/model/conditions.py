@@ -25,6 +25,12 @@ def yes_or_no(w, left, right, holds):
     return Rule(f"{left},{'EQ' if wanted else 'NE'},{right}", lambda r: bool(holds(r)) == wanted)
 
 
+def as_text(w, *fields):
+    """Any stretch may span packed fields, which AQ tells --collate to reorder too."""
+    in_doubt = w.collates and not all(field.values for field in fields)
+    return [field._replace(format="AQ") if in_doubt else field for field in fields]
+
+
 def draw_string(w, layout):
     """The constant is cut or padded to fit the field.  ALTSEQ does not move one in hex."""
     field = layout.pick_any(w, ("CH", "AQ"))
@@ -32,11 +38,12 @@ def draw_string(w, layout):
     words, pad = w.quote(data)
     data = data[:field.length].ljust(field.length, pad)
     value = w.rank(data) if words[0] == "X" else FORMATS[field.format].read(w, data)
-    return field, comparing(w, field, words, lambda r: value)
+    return field, comparing(w, as_text(w, field)[0] if words[0] == "X" else field, words, lambda r: value)
 
 
 def draw_two_strings(w, layout):
     field, other, name = layout.pick_any(w, ["CH"]), layout.pick_any(w, ["CH"]), w.choice(list(OPERATORS))
+    field, other = as_text(w, field, other)
     length = max(field.length, other.length)
     return max(field, other, key=lambda f: f.end), Rule(f"{field},{name},{other}", lambda r: OPERATORS[name](
         *(FORMATS["CH"].read(w, side.cut(r).ljust(length, w.blank)) for side in (field, other))))
