@@ -165,9 +165,10 @@ static bool add_table(struct layout_compiler *c, const struct cobol_entry *table
             return false;
     }
     const size_t end = counter ? add_landing(c) : first;
-    for (struct layout_step *step = c->layout->steps.items + first; step < c->layout->steps.items + end;
-         step++)
+    for (size_t i = first; i < end; i++) {
+        struct layout_step *step = &c->layout->steps.items[i];
         step->target = step->action == STEP_OCCURRENCE && step->item == table ? end : step->target;
+    }
     if (nests)
         add_step(c, STEP_CLOSE_TABLE, table, at);
     lose_sight(c, table);
