@@ -90,6 +90,13 @@ class Limits(StepTest):
         self.runs(COPY, *others)
         self.refuses(COPY, "SST013A 0 a step has at most 3273 DDs", *others, "LAST=DUMMY")
 
+    def test_long_names_do_not_use_up_the_stack(self):
+        many = 30_000
+        self.refuses(COPY, "SST009A", f"--charset=IBM{'1' * many}")
+        self.refuses(" MERGE FIELDS=(1,1,CH,A)\n", "SST035A", "SORTIN02=in,LRECL=4", f"SORTIN{'0' * many}1=in")
+        self.step("mfsort", f"option copy use in org ls give a,{'a' * many}=", rc=16, says="holds ,WORD=")
+        self.step("jcl", "--catalog=.", f"--turn={'1' * many}", "job", rc=16, says="--turn cannot be")
+
     def test_inputs(self):
         self.refuses(COPY, "SST013A 0 a step reads at most 2048 data sets", *[FILES[0]] * 2048)
 

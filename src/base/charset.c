@@ -45,6 +45,8 @@ struct iconv_name charset_iconv_name(const char *name)
     struct iconv_name known;
     if (!*name || strchr(name, '/')) /* iconv would take the locale's, or be told to drop characters */
         name = "none";
+    if (strlen(name) >= sizeof known.text) /* fnmatch would recurse once for each digit */
+        name = "none";
     if (strcasecmp(name, "ebcdic") == 0)
         name = "IBM037";
     snprintf(known.text, sizeof known.text, "%s", name);

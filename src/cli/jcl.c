@@ -3,7 +3,6 @@
 
 #include "cli/jcl.h"
 
-#include <fnmatch.h>
 #include <pwd.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
@@ -75,7 +74,9 @@ static bool take_ksds(UNUSED struct arguments *arguments, const char *text, void
 
 static bool take_turn(struct arguments *arguments, const char *text, void *member)
 {
-    return fnmatch("@(end|stop|+([0-9]):+([!/]))", text, FNM_EXTMATCH) == 0 &&
+    const char *rest = text + strspn(text, "0123456789");
+    const bool is_step = rest > text && *rest == ':' && rest[1] && !strchr(rest, '/');
+    return (is_step || strcmp(text, "end") == 0 || strcmp(text, "stop") == 0) &&
            take_text(arguments, text, member);
 }
 

@@ -31,8 +31,7 @@ struct dd *dds_add(struct dds *dds, const char *name, const char *path)
     return dd;
 }
 
-/* A path ends at the first ,WORD= */
-static size_t path_length(const char *text)
+size_t dd_path_length(const char *text)
 {
     const char *comma = text;
     while ((comma = strchr(comma, ','))) {
@@ -55,7 +54,7 @@ bool dds_bind(struct dds *dds, const char *argument, struct diag *diag)
         diag_fail(diag, SST001A, "%s stands alone, but is a parameter of a DD", argument);
         return diag_advise(diag, "Join it to its DD with a comma and no blank: SORTIN=PATH,%s", argument);
     }
-    const size_t length = path_length(path);
+    const size_t length = dd_path_length(path);
     if (length == 0)
         return diag_fail(diag, SST001A, "%s has no path", name);
     if (!dds_have_room(dds, diag))

@@ -119,6 +119,8 @@ struct dds {
     LIST(struct file_version *) versions; /* of the files that were read through them */
 };
 
+/* In a binding, a path ends at the first ,WORD= */
+size_t dd_path_length(const char *text);
 /* Binds NAME=PATH[,PARAMETER]... */
 bool dds_bind(struct dds *dds, const char *argument, struct diag *diag);
 /* Binds the DD_ and dd_ variables of ENVIRONMENT whose names are not bound yet. */

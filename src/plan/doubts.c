@@ -215,7 +215,7 @@ static const char *meant_merge_input(const struct planner *planner, const char *
         return NULL;
     const char *digits = name + (has_prefix ? strlen(prefix) : stem);
     digits += *digits == '_';
-    if (fnmatch("*(0|O)?([0-9OIL])[0-9OIL]", digits, FNM_EXTMATCH) != 0)
+    if (!*digits || digits[strspn(digits, "0123456789OIL")] || strlen(digits + strspn(digits, "0O")) > 2)
         return NULL;
     for (; *digits; digits++)
         number = 10 * number + (isdigit((unsigned char)*digits) ? (unsigned)(*digits - '0') : *digits != 'O');

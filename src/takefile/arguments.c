@@ -6,7 +6,6 @@
 
 #include "takefile/takefile.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 
 #include "access/prefix.h"
@@ -25,7 +24,8 @@ struct binder {
     struct arena *arena;
     struct diag *diag;
     struct texts cards, dds;
-    struct take_file *give; /* the first, or else the last input; NULL before either is described */
+    LIST(struct path_identity) named; /* by FNAMES */
+    struct take_file *give;           /* the first, or else the last input; NULL before either is described */
     size_t inputs, gives, longest;
 };
 
@@ -104,8 +104,8 @@ static bool check_file(const struct binder *binder, const struct take_file *file
                        : is_text && binder->takefile->ebcdic_data ? "ORG LS with CHAR-EBCDIC"
                        : file->organization == ORG_INDEXED && file->has_split_key && file->role != ROLE_USE
                            ? "an output with a key whose parts do not adjoin"
-                       : fnmatch("*,+([A-Za-z])=*", path, FNM_EXTMATCH) == 0 ? "a path that holds ,WORD="
-                                                                             : NULL;
+                       : path[dd_path_length(path)] ? "a path that holds ,WORD="
+                                                    : NULL;
     return !what || diag_at(binder->diag, file->place, SST002A, "%s is not supported", what);
 }
 
@@ -167,11 +167,10 @@ static bool name_output(struct binder *binder, struct take_file *file)
 /* Whether an OUTFIL names it too, and so decides what it gets. */
 static bool is_taken(const struct binder *binder, const char *path)
 {
-    for (size_t i = 0; i < binder->takefile->files.count; i++) {
-        const struct take_file *other = binder->takefile->files.items[i];
-        if (other->role == ROLE_FNAMES && path_is_same(path, path_of(binder, other->name)))
+    const struct path_identity own = path_identify(path);
+    for (size_t i = 0; i < binder->named.count; i++)
+        if (path_identities_match(own, binder->named.items[i]))
             return true;
-    }
     return false;
 }
 
@@ -216,6 +215,9 @@ static bool bind_files(struct binder *binder)
     struct take_file *const *files = binder->takefile->files.items, *previous = NULL;
     const size_t count = binder->takefile->files.count;
     bool has_output = false;
+    for (size_t i = 0; i < count; i++)
+        if (files[i]->role == ROLE_FNAMES)
+            *LIST_ADD(binder->arena, binder->named) = path_identify(path_of(binder, files[i]->name));
     for (size_t i = 0; i < count; i++) {
         has_output |= files[i]->role != ROLE_USE && files[i]->role != ROLE_XSUM;
         if (files[i]->role <= ROLE_OUTFIL_GIVE && !bind_described(binder, files[i], previous))
