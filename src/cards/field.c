@@ -64,7 +64,7 @@ static struct field read_field(struct parser *p, bool may_be_open)
         field.place.definition = symbol ? &symbol->place : NULL;
     }
     if (field_end(&field) > p->reach)
-        parser_fail(p, field.place, p->complaint, NULL,
+        parser_fail(p, field.place, p->overreach ? p->overreach : p->complaint, NULL,
                     "this field ends at byte %zu, and none may end past %zu", field_end(&field), p->reach);
     return field;
 }

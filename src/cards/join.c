@@ -118,6 +118,7 @@ static void take_joined_fields(struct parser *p, struct setting *setting)
     struct join_statements *join = NEW(p->arena, struct join_statements);
     size_t file = JOIN_FILES;
     p->reach = MAX_RECORD_LENGTH;
+    p->overreach = ICE423A;
     parser_enter(p);
     do {
         struct joined_field joined = { JOIN_FILES, { .length = 1, .place = parser_place(p, p->at) } };

@@ -87,7 +87,7 @@ static const struct operand rows[] = {
     { "BLKCCH1", NULL, OUTFIL_BLKCCH1 },
     { "BLKCCH2", NULL, OUTFIL_BLKCCH2 },
     { "BLKCCT1", NULL, OUTFIL_BLKCCT1 },
-    { "LINES", take_lines, OUTFIL_LINES, 1, 255, .complaint = ICE007A },
+    { "LINES", take_lines, OUTFIL_LINES, 1, 255, .complaint = ICE223A },
     BANNER("HEADER1", OUTFIL_HEADER1, BANNER_HEADER),
     BANNER("HEADER2", OUTFIL_HEADER2, BANNER_HEADER),
     BANNER("TRAILER2", OUTFIL_TRAILER2, BANNER_TRAILER),

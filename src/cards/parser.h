@@ -54,6 +54,7 @@ struct parser {
     enum message conflict;  /* for a faulty IFTHEN clause, and reformatting operands that clash */
     unsigned depth;
     size_t reach;                /* no field ends past this position */
+    enum message overreach;      /* for one that does, in place of COMPLAINT; or NO_MESSAGE */
     struct place no_break_space; /* the last constant that holds one */
     struct typo typo;            /* of the word that was last looked at */
 

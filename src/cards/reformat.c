@@ -49,7 +49,7 @@ static void take_key(struct parser *p, struct setting *setting)
     const struct field field = parse_field(p);
     parser_leave(p);
     if (field.length > MAX_STRING || field.parsed)
-        parser_fail(p, field.place, p->conflict, NULL, "KEYBEGIN takes at most %d bytes of the record",
+        parser_fail(p, field.place, ICE111A, NULL, "KEYBEGIN takes at most %d bytes of the record",
                     MAX_STRING);
     setting->value = arena_copy(p->arena, &field, sizeof field);
 }

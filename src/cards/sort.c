@@ -108,6 +108,8 @@ void parse_order(struct parser *p, struct draft *draft)
     const bool merges = strcasecmp(p->statement->operation, "MERGE") == 0;
     draft->deck->order = (struct order){ *(const struct key_fields *)fields->value, merges };
     fields->number = draft->deck->order.keys.count == 0;
+    if (fields->number && p->format)
+        parser_liberty(p, fields->place, ICE105A, "FORMAT with FIELDS=COPY");
 }
 
 /* NONE | (p,m[,f], ...) as a struct summary.  The row's LEAST is the enum aggregate of the fields. */
@@ -173,6 +175,8 @@ void parse_sum(struct parser *p, struct draft *draft)
     struct setting settings[SUM_SLOTS] = { { NULL } };
     draft->deck->summary = parse_summary(p, &table, settings);
     parser_need(p, given(&settings[SUM_FIELDS]), ICE012A, "FIELDS=");
+    if (draft->deck->summary.fields.count == 0 && p->format)
+        parser_liberty(p, settings[SUM_FIELDS].place, ICE105A, "FORMAT with FIELDS=NONE");
     if (given(&settings[SUM_DISCARDS]))
         parser_extension(p, settings[SUM_DISCARDS].place, ICE172A, "XSUM");
 }

@@ -81,8 +81,19 @@ static bool suits(const struct on *on)
     if (on->kind & ON_TEXTS)
         return !(is_arithmetic || is_masked || digits || items->pattern.data || items->leading_zeros);
     return !(items->pattern.data && is_masked) &&
-           !(on->kind & ON_VALCNT && items->pattern.length > LONGEST_VALCNT_PATTERN) &&
            !(on->kind & ON_COUNTERS && (is_arithmetic || digits > COUNTER_DIGITS));
+}
+
+static void check_count_pattern(struct parser *p, struct span pattern, struct place place)
+{
+    size_t nines = 0;
+    for (size_t i = 0; i < pattern.length; i++)
+        nines += pattern.data[i] == p->reading->charset->from_latin1['9'];
+    if (pattern.length > LONGEST_VALCNT_PATTERN)
+        parser_fail(p, place, p->complaint, NULL, "a pattern for VALCNT has at most %d characters",
+                    LONGEST_VALCNT_PATTERN);
+    if (nines > COUNTER_DIGITS)
+        parser_liberty(p, place, p->complaint, "more than 15 digits in a pattern for VALCNT");
 }
 
 static void parse_formatting(struct parser *p, struct on *on)
@@ -98,6 +109,8 @@ static void parse_formatting(struct parser *p, struct on *on)
     if (!suits(on))
         parser_fail(p, parser_place(p, start), ICE640A, NULL,
                     "INVALID FORMATTING ITEM - it does not go with this field or its other items");
+    if (on->kind & ON_VALCNT)
+        check_count_pattern(p, formatting->pattern, parser_place(p, start));
 }
 
 static enum on_kind long_kind(enum family family, size_t length)
@@ -195,14 +208,14 @@ void on_restrict(struct parser *p, const struct on *on, enum on_kind kinds)
     };
     if (!(on->kind & ~kinds))
         return;
+    if ((on->kind & ~kinds) == ON_FORMATTED)
+        parser_fail(p, on->field.place, p->complaint, NULL, "only DISPLAY and OCCUR take formatting items");
     const char *advice = "It takes:";
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (kinds & 1U << i)
             advice = arena_format(p->arena, "%s %s%s", advice, names[i],
                                   (kinds & ~ON_FORMATTED) >> i > 1 ? "," : ".");
-    parser_fail(p, on->field.place, ICE619A,
-                (on->kind & ~kinds) == ON_FORMATTED ? "Only DISPLAY and OCCUR take formatting items."
-                                                    : advice,
+    parser_fail(p, on->field.place, ICE619A, advice,
                 "INVALID LENGTH, FORMAT, OR COMBINATION FOR %s OPERATION", p->statement->operation);
 }
 

@@ -18,6 +18,10 @@ uint64_t parse_count(struct parser *p, const struct operand *operand)
     const char *start = p->at;
     if (!parser_peek_constant(p))
         parser_missing(p, "a number");
+    if (*p->at == '+' && strcmp(operand->name, "LIMIT") == 0)
+        parser_liberty(p, parser_place(p, start), p->complaint, "a sign in LIMIT");
+    if (parser_peek_symbol(p) && strcmp(operand->name, "LINES") == 0)
+        parser_liberty(p, parser_place(p, start), p->complaint, "a symbol in LINES");
     const struct number count =
         parser_peek_constant(p) == CONSTANT_DECIMAL ? parse_constant(p).number : number_from(-1);
     if (count.negative || count.magnitude < operand->least || count.magnitude > operand->most)

@@ -76,6 +76,7 @@ bool operator_parse(struct operation *operation, const struct reading *reading, 
         return false;
     }
     struct parser p = parser_make(reading, statement, diag);
+    p.overreach = ICE620A;
     p.complaint = ICE604A;
     p.doubtful = &operation->doubtful;
     if (*p.at && !parser_failed(&p))
