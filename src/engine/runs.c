@@ -24,6 +24,9 @@
 #define SAMPLE_BYTES (64 * MIB)
 #define RELEASE_BYTES (2 * MIB)
 #define READER_RECORDS 256
+/* A write is padded to end on a multiple of this, and the next one overwrites the padding.  The page cache can
+ * then use large pages, which takes a fifth off the kernel's time for writing, reading and freeing. */
+#define WRITE_STRIDE (32 * KIB)
 
 struct work_file {
     int fd;
@@ -61,6 +64,12 @@ static uint64_t *starts_of(const struct runs *runs, size_t run)
     return runs->starts + run * runs->space.count;
 }
 
+/* Small blocks would be mostly padding. */
+static size_t write_stride(const struct runs *runs)
+{
+    return runs->limits.bytes < 8 * WRITE_STRIDE || runs->compressing ? 1 : WRITE_STRIDE;
+}
+
 static bool out_of_space(const struct runs *runs, const struct work_directory *last, int error,
                          struct diag *diag)
 {
@@ -74,6 +83,7 @@ static bool out_of_space(const struct runs *runs, const struct work_directory *l
 static bool append_block(struct runs *runs, struct block_header *block, struct diag *diag)
 {
     const size_t size = sizeof *block + block->size;
+    const size_t stride = write_stride(runs);
     const uint64_t checksum = block->checksum;
     const struct work_directory *refused = NULL;
     int error = 0;
@@ -84,7 +94,7 @@ static bool append_block(struct runs *runs, struct block_header *block, struct d
         if (file->full)
             continue;
         block->checksum = checksum ^ file->size; /* so that a block in the wrong place fails too */
-        error = file_write_at(file->fd, block, size, file->size);
+        error = file_write_at(file->fd, block, size + -(file->size + size) % stride, file->size);
         if (!error) {
             file->size += size;
             directory->bytes += size;
@@ -366,7 +376,7 @@ struct runs *runs_create(struct arena *arena, const struct work_space *space,
                                                 checkpoint_reached(space->checkpoint).capacity) };
     runs->buffers = NEW_ARRAY(arena, struct lane_buffers, limits->lanes);
     for (struct lane_buffers *buffers = runs->buffers; buffers < runs->buffers + limits->lanes; buffers++) {
-        buffers->block = arena_alloc(arena, runs->capacity);
+        buffers->block = arena_alloc(arena, runs->capacity + write_stride(runs));
         if (has_codecs(runs)) {
             buffers->writing = block_codec_create(arena, runs->capacity);
             buffers->reading = block_codec_create(arena, runs->capacity);
