@@ -22,15 +22,15 @@ struct hashing_keyer {
 };
 
 static bool encode_hashed(const struct keyer *keyer, const struct record *records, size_t count,
-                          const struct entry *entries, struct diag *diag)
+                          struct key_array keys, UNUSED size_t wanted, struct diag *diag)
 {
     const struct keyer *inner = ((const struct hashing_keyer *)keyer)->inner;
-    if (!inner->encode(inner, records, count, entries, diag))
+    if (!inner->encode(inner, records, count, keys, inner->length, diag))
         return false;
     for (size_t i = 0; i < count; i++) {
-        const uint64_t hash = XXH3_64bits(entries[i].key, inner->length);
-        memmove(entries[i].key + HASH_LENGTH, entries[i].key, inner->length);
-        store_be(entries[i].key, HASH_LENGTH, hash);
+        const uint64_t hash = XXH3_64bits(key_at(keys, i), inner->length);
+        memmove(key_at(keys, i) + HASH_LENGTH, key_at(keys, i), inner->length);
+        store_be(key_at(keys, i), HASH_LENGTH, hash);
     }
     return true;
 }

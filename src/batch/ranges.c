@@ -88,11 +88,9 @@ static size_t choose_part(struct balancer *balancer)
                     share->weight + balancer->weight / 2 <=
                         (balancer->sampler->weight - balancer->dealt) / (double)left))
         return balancer->part;
-    const struct entry entry = { .key = hashes
-                                            ? balancer->key
-                                            : balancer->cuts + balancer->partition.count++ * keyer->length };
-    keyer->encode(keyer, &serial->previous, 1, &entry, serial_diag(serial));
-    return partition_find(&balancer->partition, entry.key);
+    uint8_t *key = hashes ? balancer->key : balancer->cuts + balancer->partition.count++ * keyer->length;
+    keyer_encode(keyer, &serial->previous, 1, key, serial_diag(serial));
+    return partition_find(&balancer->partition, key);
 }
 
 static bool deal(struct serial *serial)

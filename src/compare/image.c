@@ -220,5 +220,5 @@ void image_key(const struct terms *terms, struct image image, uint8_t *key)
     const struct record record = record_make(image.bytes.data, image.bytes.length, 0);
     struct diag unused; /* only a short record could fail, and those are padded */
     if (terms->keyer)
-        terms->keyer->encode(terms->keyer, &record, 1, &(struct entry){ .key = key }, &unused);
+        keyer_encode(terms->keyer, &record, 1, key, &unused);
 }

@@ -4,10 +4,10 @@
 #include "compare/pile.h"
 
 static bool copy_keys(const struct keyer *keyer, const struct record *records, size_t count,
-                      const struct entry *entries, UNUSED struct diag *diag)
+                      struct key_array keys, UNUSED size_t wanted, UNUSED struct diag *diag)
 {
     for (size_t i = 0; i < count; i++)
-        copy_short(entries[i].key, records[i].data, keyer->length);
+        copy_short(key_at(keys, i), records[i].data, keyer->length);
     return true;
 }
 

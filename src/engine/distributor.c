@@ -41,17 +41,19 @@ size_t distributor_split(struct distributor *distributor, struct sorted_round sa
     return distributor->range_count;
 }
 
-/* The keys are made even while there are no splitters, so that a bad one is reported in its turn. */
+/* The keyer is called even while there are no splitters, so that a bad key is reported in its turn. */
 bool distributor_classify(const struct distributor *distributor, const struct batch *batch,
                           struct placement *placement, struct diag *diag)
 {
     placement->classified = distributor->has_splitters;
+    const struct keys *keys = &placement->keys;
+    const size_t wanted = placement->classified ? splitters_depth(distributor->splitters) : 0;
     for (size_t done = 0, count; done < batch->count; done += count) {
-        if ((count = keys_encode(&placement->keys, batch->records + done, batch->count - done, diag)) == 0)
+        count = size_min(batch->count - done, keys->capacity);
+        if (!keys->keyer->encode(keys->keyer, batch->records + done, count, keys->array, wanted, diag))
             return false;
         if (placement->classified)
-            splitters_classify(distributor->splitters, placement->keys.entries, count,
-                               placement->ranges + done);
+            splitters_classify(distributor->splitters, keys->array, count, placement->ranges + done);
     }
     return true;
 }

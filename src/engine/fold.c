@@ -71,7 +71,7 @@ static bool look_up(const struct fold *fold, struct lane *lane, const struct bat
         if ((count = keys_encode(&own->keys, batch->records + done, batch->count - done, &lane->diag)) == 0)
             return false;
         for (size_t i = 0; i < count; i++) {
-            own->homes[i] = home_of(fold, own->keys.entries[i].key);
+            own->homes[i] = home_of(fold, key_at(own->keys.array, i));
             __builtin_prefetch(&fold->cells[own->homes[i]]);
         }
         for (size_t i = 0; i < count; i++)
@@ -79,7 +79,7 @@ static bool look_up(const struct fold *fold, struct lane *lane, const struct bat
                                atomic_load_explicit(&fold->cells[own->homes[i]], memory_order_relaxed) *
                                    fold->key_length);
         for (size_t i = 0; i < count; i++)
-            own->found[done + i] = search(fold, own->keys.entries[i].key, &own->homes[i]);
+            own->found[done + i] = search(fold, key_at(own->keys.array, i), &own->homes[i]);
     }
     return true;
 }
@@ -123,8 +123,8 @@ static size_t take(struct fold *fold, const struct fold_lane *own, const struct 
         uint8_t *values = own->values + i * fold->value_size;
         uint32_t number = own->found[i];
         if (number == NO_KEY) { /* it may have been entered since */
-            const uint8_t *key = own->keys.entries->key;
-            keyer_encode_again(own->keys.keyer, &records[i], 1, own->keys.entries);
+            uint8_t *key = own->keys.array.first;
+            keyer_encode_again(own->keys.keyer, &records[i], 1, key);
             size_t cell = home_of(fold, key);
             if ((number = search(fold, key, &cell)) == NO_KEY) {
                 if (!enter(fold, records[i], key, cell, values))

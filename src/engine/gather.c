@@ -71,32 +71,34 @@ static size_t kept_key_length(const struct gather *gather)
 }
 
 /* Prefetches into the second-level cache, which can wait for more lines at once than the first level. */
-static ALWAYS_INLINE void prefetch_item(const uint8_t *data, size_t size)
+static ALWAYS_INLINE void prefetch_record(const uint8_t *data, size_t size)
 {
-    const uint8_t *item = data - ITEM_TAG_SIZE;
     for (size_t at = 0; at < size; at += CACHE_LINE)
-        __builtin_prefetch(item + at, 0, 2);
-    __builtin_prefetch(item + size - 1, 0, 2);
+        __builtin_prefetch(data + at, 0, 2);
+    __builtin_prefetch(data + size - 1, 0, 2);
 }
 
-/* Moves records off the front of ROUND into the empty BUFFER, until that is full. */
+/* Moves records off the front of ROUND into the empty BUFFER, until that is full.  They are looked up first,
+ * in a loop whose cache misses overlap. */
 static struct batch copy_records(const struct gather *gather, struct sorted_round *round,
                                  struct record_buffer buffer)
 {
-    const struct keyed_record *records = round->records;
-    const size_t left = round->count, lead = kept_key_length(gather);
-    const size_t size = size_min(item_size(round->usual_length), PREFETCH_BYTES);
+    const struct sorted_round sorted = *round;
+    const size_t left = size_min(sorted.count, buffer.most_records), lead = kept_key_length(gather);
+    const size_t size = size_min(sorted.usual_length, PREFETCH_BYTES);
+    for (size_t i = 0; i < left; i++)
+        buffer.records[i] = sorted_record(&sorted, i);
     while (buffer.count < left && !record_buffer_full(&buffer)) {
         if (buffer.count + PREFETCH_DISTANCE < left)
-            prefetch_item(records[buffer.count + PREFETCH_DISTANCE].data, size);
-        const struct record record = item_record(records[buffer.count].data);
+            prefetch_record(buffer.records[buffer.count + PREFETCH_DISTANCE].data, size);
+        const struct record record = buffer.records[buffer.count];
         if (lead > 0)
-            copy_short(record_buffer_end(&buffer), records[buffer.count].key, lead);
+            copy_short(record_buffer_end(&buffer), sorted_key(&sorted, buffer.count), lead);
         buffer.used += lead;
         memcpy(record_buffer_end(&buffer), record.data, record_length(record));
         record_buffer_add(&buffer, record_length(record), record_origin(record));
     }
-    round->records += buffer.count;
+    round->entries += buffer.count;
     round->count -= buffer.count;
     return (struct batch){ .records = buffer.records, .count = buffer.count };
 }
@@ -218,7 +220,7 @@ static void cut_chunk(struct gather *gather, struct round_slot *slot, struct gat
     } else {
         cursor->rest = slot->rest;
         cursor->rest.count = chunk_count(gather, &slot->rest);
-        slot->rest.records += cursor->rest.count;
+        slot->rest.entries += cursor->rest.count;
         slot->rest.count -= cursor->rest.count;
     }
     const bool ends_round = slot->copied_count == 0 && slot->rest.count == 0;

@@ -14,36 +14,56 @@
 /* Keys are read a word at a time, so this much must be readable behind the last one. */
 #define KEY_SLACK sizeof(uint64_t)
 
-struct entry {
-    uint64_t prefix; /* some 64 bits of the key: see key_prefix.h */
-    uint8_t *key;
+/* Keys that lie at equal distances. */
+struct key_array {
+    uint8_t *first;
+    size_t stride;
 };
+
+static ALWAYS_INLINE uint8_t *key_at(struct key_array keys, size_t index)
+{
+    return keys.first + index * keys.stride;
+}
 
 /* How the engine's user makes keys. */
 struct keyer {
     size_t length;
-    /* Writes the key of records[i] to entries[i].key.  It may be asked for a record's key any number of
-     * times, and must give the same answer each time. */
+    /* Writes at least the first WANTED bytes of each record's key.  It may be asked for a key any number of
+     * times.  It must give the same answer each time, and refuse the same records whatever is wanted. */
     bool (*encode)(const struct keyer *keyer, const struct record *records, size_t count,
-                   const struct entry *entries, struct diag *diag);
+                   struct key_array keys, size_t wanted, struct diag *diag);
 };
+
+static inline bool keyer_encode(const struct keyer *keyer, const struct record *records, size_t count,
+                                uint8_t *keys, struct diag *diag)
+{
+    return keyer->encode(keyer, records, count, (struct key_array){ keys, keyer->length }, keyer->length,
+                         diag);
+}
+
+/* For records whose keys have been made before, so that the keyer cannot refuse them. */
+static inline void keyer_encode_again(const struct keyer *keyer, const struct record *records, size_t count,
+                                      uint8_t *keys)
+{
+    struct diag unused;
+    unused.message = NO_MESSAGE;
+    UNUSED const bool encoded = keyer_encode(keyer, records, count, keys, &unused);
+    assert(encoded);
+}
 
 /* Room for the keys of part of a batch.  They are so few that they and their records stay in the first-level
  * cache. */
 struct keys {
     const struct keyer *keyer;
-    struct entry *entries;
+    struct key_array array;
     size_t capacity;
 };
 
 static inline struct keys keys_create(struct arena *arena, const struct keyer *keyer)
 {
     const size_t capacity = size_clamp(8 * KIB / size_max(keyer->length, 1), 1, 128);
-    const struct keys keys = { keyer, NEW_ARRAY(arena, struct entry, capacity), capacity };
     uint8_t *bytes = arena_alloc(arena, capacity * keyer->length + CACHE_LINE);
-    for (size_t i = 0; i < capacity; i++)
-        keys.entries[i].key = bytes + i * keyer->length;
-    return keys;
+    return (struct keys){ keyer, { bytes, keyer->length }, capacity };
 }
 
 /* The keys of as many RECORDS as KEYS has room for.  Returns their number, which is 0 only on a failure. */
@@ -51,17 +71,7 @@ static inline size_t keys_encode(const struct keys *keys, const struct record *r
                                  struct diag *diag)
 {
     count = size_min(count, keys->capacity);
-    return keys->keyer->encode(keys->keyer, records, count, keys->entries, diag) ? count : 0;
-}
-
-/* For records whose keys have been made before, so that the keyer cannot refuse them. */
-static inline void keyer_encode_again(const struct keyer *keyer, const struct record *records, size_t count,
-                                      const struct entry *entries)
-{
-    struct diag unused;
-    unused.message = NO_MESSAGE;
-    UNUSED const bool encoded = keyer->encode(keyer, records, count, entries, &unused);
-    assert(encoded);
+    return keyer_encode(keys->keyer, records, count, keys->array.first, diag) ? count : 0;
 }
 
 static inline size_t item_size(size_t record_length)

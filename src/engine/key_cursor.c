@@ -20,8 +20,8 @@ static bool check_order(const struct key_cursor *cursor, struct diag *diag)
 {
     const size_t length = cursor->keys.keyer->length;
     const uint8_t *before = cursor->last_key;
-    for (size_t i = 0; i < cursor->portion.count; before = cursor->keys.entries[i++].key) {
-        if (memcmp(before, cursor->keys.entries[i].key, length) > 0) {
+    for (size_t i = 0; i < cursor->portion.count; before = key_at(cursor->keys.array, i++)) {
+        if (memcmp(before, key_at(cursor->keys.array, i), length) > 0) {
             diag_record(diag, record_origin(cursor->portion.records[i]), ICE424A,
                         "%s HAS A KEY OUT OF SEQUENCE", cursor->checked);
             return diag_advise(
@@ -36,8 +36,8 @@ static bool check_order(const struct key_cursor *cursor, struct diag *diag)
 static bool make_keys(const struct key_cursor *cursor, struct diag *diag)
 {
     const struct keyer *keyer = cursor->keys.keyer;
-    return !keyer || (keyer->encode(keyer, cursor->portion.records, cursor->portion.count,
-                                    cursor->keys.entries, diag) &&
+    return !keyer || (keyer_encode(keyer, cursor->portion.records, cursor->portion.count,
+                                   cursor->keys.array.first, diag) &&
                       (!cursor->checked || check_order(cursor, diag)));
 }
 

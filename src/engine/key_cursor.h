@@ -45,7 +45,7 @@ static inline struct record key_cursor_record(const struct key_cursor *cursor)
 
 static inline const uint8_t *key_cursor_key(const struct key_cursor *cursor)
 {
-    return cursor->keys.entries[cursor->index].key;
+    return key_at(cursor->keys.array, cursor->index);
 }
 
 static inline bool key_cursor_has_key(const struct key_cursor *cursor, const uint8_t *key, size_t length)

@@ -103,11 +103,11 @@ static bool follow_keys(struct merge_window *window, const struct keys *keys, co
         if ((portion = keys_encode(keys, records + done, count - done, &window->lane.diag)) == 0)
             return false;
         const uint8_t *previous = window->last_key;
-        for (size_t i = 0; window->input.name && i < portion; previous = keys->entries[i++].key)
-            if (!in_order(previous, keys->entries[i].key, length))
+        for (size_t i = 0; window->input.name && i < portion; previous = key_at(keys->array, i++))
+            if (!in_order(previous, key_at(keys->array, i), length))
                 return merge_input_out_of_order(&window->input, record_origin(records[done + i]),
                                                 &window->lane.diag);
-        memcpy(window->last_key, keys->entries[portion - 1].key, length);
+        memcpy(window->last_key, key_at(keys->array, portion - 1), length);
     }
     return true;
 }
@@ -147,8 +147,8 @@ static size_t count_up_to(const struct merge_window *window, const struct keys *
     size_t low = 0, high = window->count;
     while (low < high) {
         const size_t middle = low + (high - low) / 2;
-        keyer_encode_again(keys->keyer, &window->waiting[middle], 1, keys->entries);
-        const int order = memcmp(keys->entries->key, bound, keys->keyer->length);
+        keyer_encode_again(keys->keyer, &window->waiting[middle], 1, keys->array.first);
+        const int order = memcmp(keys->array.first, bound, keys->keyer->length);
         if (order < 0 || (order == 0 && ties))
             low = middle + 1;
         else

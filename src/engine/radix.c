@@ -13,14 +13,8 @@
 
 #define INSERTION_LIMIT 24
 #define MOST_DIGIT_BITS 11
-
-/* What all parts of one sort share. */
-struct radix {
-    const struct key_prefix *key_prefix;
-    size_t levels;
-    struct entry *spare;
-    bool dedups;
-};
+#define MOST_DIGITS 4
+#define DROPPED UINT64_MAX
 
 /* The bits of a prefix that the entries have been put in order by. */
 struct leading_bits {
@@ -29,107 +23,114 @@ struct leading_bits {
     bool are_all; /* no lower bit varies */
 };
 
-static unsigned bit_width(uint64_t value)
+static ALWAYS_INLINE uint64_t leading(struct leading_bits bits, uint64_t entry)
 {
-    return value ? 64 - (unsigned)__builtin_clzll(value) : 0;
+    return (entry - bits.base) >> bits.shift;
 }
 
-static ALWAYS_INLINE uint64_t leading(struct leading_bits bits, struct entry entry)
-{
-    return (entry.prefix - bits.base) >> bits.shift;
-}
-
-static bool in_order(const struct entry *entries, size_t count)
+static bool in_order(const uint64_t *entries, size_t count)
 {
     size_t i = 1;
-    while (i < count && entries[i - 1].prefix <= entries[i].prefix)
+    while (i < count && entries[i - 1] < entries[i])
         i++;
     return i >= count;
 }
 
-static void insertion_sort(struct entry *entries, size_t count)
+static void insertion_sort(uint64_t *entries, size_t count)
 {
     for (size_t i = 1; i < count; i++) {
-        const struct entry moving = entries[i];
+        const uint64_t moving = entries[i];
         size_t at = i;
-        for (; at > 0 && entries[at - 1].prefix > moving.prefix; at--)
+        for (; at > 0 && entries[at - 1] > moving; at--)
             entries[at] = entries[at - 1];
         entries[at] = moving;
     }
 }
 
-/* Orders ENTRIES by the lowest two digits of BITS, which have WIDTH bits each.  It is not inlined, so that
- * its counters do not stay on the stack during recursion. */
-__attribute__((noinline)) static void sort_by_two_digits(struct entry *entries, struct entry *spare,
-                                                         size_t count, struct leading_bits bits,
-                                                         unsigned width)
+static ALWAYS_INLINE void sort_by_digits_of(unsigned digits, uint64_t *entries, uint64_t *spare, size_t count,
+                                            struct leading_bits bits, unsigned width)
 {
     const size_t values = (size_t)1 << width, mask = values - 1;
-
-    uint32_t low[1U << MOST_DIGIT_BITS], high[1U << MOST_DIGIT_BITS];
-    memset(low, 0, values * sizeof *low);
-    memset(high, 0, values * sizeof *high);
+    uint32_t starts[MOST_DIGITS][1U << MOST_DIGIT_BITS];
+    for (unsigned digit = 0; digit < digits; digit++)
+        memset(starts[digit], 0, values * sizeof **starts);
     for (size_t i = 0; i < count; i++) {
-        const uint64_t digits = leading(bits, entries[i]);
-        low[digits & mask]++;
-        high[digits >> width & mask]++;
+        uint64_t rest = leading(bits, entries[i]);
+#pragma GCC unroll 4
+        for (unsigned digit = 0; digit < digits; digit++, rest >>= width)
+            starts[digit][rest & mask]++;
     }
-    for (uint32_t value = 0, low_start = 0, high_start = 0; value < values; value++) {
-        const uint32_t low_count = low[value], high_count = high[value];
-        low[value] = low_start;
-        high[value] = high_start;
-        low_start += low_count;
-        high_start += high_count;
+    uint64_t *from = entries, *to = spare;
+    for (unsigned digit = 0; digit < digits; digit++, bits.shift += width) {
+        uint32_t *const next = starts[digit];
+        for (uint32_t value = 0, start = 0; value < values; value++) {
+            const uint32_t size = next[value];
+            next[value] = start;
+            start += size;
+        }
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++)
+            to[next[leading(bits, from[i]) & mask]++] = from[i];
+        from = to;
+        to = from == spare ? entries : spare;
     }
-    for (size_t i = 0; i < count; i++)
-        spare[low[leading(bits, entries[i]) & mask]++] = entries[i];
-    for (size_t i = 0; i < count; i++)
-        entries[high[leading(bits, spare[i]) >> width & mask]++] = spare[i];
+    if (from != entries)
+        memcpy(entries, from, count * sizeof *entries);
 }
 
-/* ENTRIES are not in order.  Two more passes are quicker than sorting the runs, if they finish the level. */
-static struct leading_bits sort_by_leading_bits(struct entry *entries, struct entry *spare, size_t count)
+/* Orders ENTRIES by so many DIGITS of BITS, which have WIDTH bits each.  It is not inlined, so that its
+ * counters do not stay on the stack during recursion. */
+__attribute__((noinline)) static void sort_by_digits(unsigned digits, uint64_t *entries, uint64_t *spare,
+                                                     size_t count, struct leading_bits bits, unsigned width)
+{
+    if (digits == 2)
+        sort_by_digits_of(2, entries, spare, count, bits, width);
+    else
+        sort_by_digits_of(digits, entries, spare, count, bits, width);
+}
+
+/* ENTRIES are not in order.  More digits than two are quicker than sorting the runs, if they end the key. */
+static struct leading_bits sort_by_leading_bits(const struct radix *radix, uint64_t *entries, size_t count,
+                                                bool is_last_level)
 {
     uint64_t least = UINT64_MAX, greatest = 0, varying = 0;
     for (size_t i = 0; i < count; i++) {
-        least = entries[i].prefix < least ? entries[i].prefix : least;
-        greatest = entries[i].prefix > greatest ? entries[i].prefix : greatest;
-        varying |= entries[i].prefix ^ entries[0].prefix;
+        least = entries[i] < least ? entries[i] : least;
+        greatest = entries[i] > greatest ? entries[i] : greatest;
+        varying |= entries[i] ^ entries[0];
     }
-    const unsigned top = bit_width(greatest - least), bottom = (unsigned)__builtin_ctzll(varying);
-    const unsigned span = top - bottom, widest = (unsigned)size_min(bit_width(count), MOST_DIGIT_BITS);
-    if (span > 4 * widest) {
-        const struct leading_bits bits = { least, top - 2 * widest, false };
-        sort_by_two_digits(entries, spare, count, bits, widest);
-        return bits;
-    }
-    const unsigned width = (unsigned)divide_up(span, span > 2 * widest ? 4 : 2);
-    for (unsigned shift = bottom; shift < top; shift += 2 * width)
-        sort_by_two_digits(entries, spare, count, (struct leading_bits){ least, shift, false }, width);
-    return (struct leading_bits){ least, bottom, true };
+    const unsigned bottom = radix->index_bits + (unsigned)__builtin_ctzll(varying >> radix->index_bits);
+    const uint64_t base = least >> bottom << bottom;
+    const unsigned top = bit_width(greatest - base),
+                   widest = (unsigned)size_min(bit_width(count), MOST_DIGIT_BITS);
+    const unsigned needed = (unsigned)divide_up(top - bottom, widest);
+    const bool takes_all = needed <= (is_last_level ? MOST_DIGITS : 2);
+    const struct leading_bits bits = { base, takes_all ? bottom : top - 2 * widest, takes_all };
+    const unsigned digits = takes_all ? needed : 2;
+    sort_by_digits(digits, entries, radix->spare, count, bits, (unsigned)divide_up(top - bits.shift, digits));
+    return bits;
 }
 
 /* ENTRIES are in order, and hold the prefixes of the last level. */
-static void drop_repeats(struct entry *entries, size_t count)
+static void drop_repeats(uint64_t *entries, size_t count, unsigned index_bits)
 {
-    for (size_t i = 1; i < count; i++) {
-        const uintptr_t differs = -(uintptr_t)(entries[i].prefix != entries[i - 1].prefix);
-        entries[i].key = (uint8_t *)((uintptr_t)entries[i].key & differs);
-    }
+    for (size_t i = count; i-- > 1;)
+        entries[i] |= (entries[i] ^ entries[i - 1]) >> index_bits ? 0 : DROPPED;
 }
 
 /* ENTRIES agree on all levels before LEVEL, and hold the prefixes of that one. */
-static void sort_level(const struct radix *radix, struct entry *entries, size_t count, size_t level)
+static void sort_level(const struct radix *radix, uint64_t *entries, size_t count, size_t level)
 {
-    struct leading_bits bits = { .are_all = true };
+    const bool is_last_level = level + 1 >= radix->levels;
+    struct leading_bits bits = { .shift = radix->index_bits, .are_all = true };
     if (count <= INSERTION_LIMIT)
         insertion_sort(entries, count);
     else if (!in_order(entries, count))
-        bits = sort_by_leading_bits(entries, radix->spare, count);
+        bits = sort_by_leading_bits(radix, entries, count, is_last_level);
 
-    if (bits.are_all && level + 1 == radix->levels) {
+    if (bits.are_all && is_last_level) {
         if (radix->dedups)
-            drop_repeats(entries, count);
+            drop_repeats(entries, count, radix->index_bits);
         return;
     }
     for (size_t end = 1; end < count; end++) {
@@ -145,17 +146,17 @@ static void sort_level(const struct radix *radix, struct entry *entries, size_t 
     }
 }
 
-void radix_sort(struct key_prefix *key_prefix, struct entry *entries, struct entry *spare, size_t count,
-                bool dedups)
+size_t radix_sort(const struct radix *radix, uint64_t *entries, size_t count)
 {
-    assert(count <= UINT32_MAX);
-    const struct radix radix = {
-        .key_prefix = key_prefix, .levels = key_prefix_settle(key_prefix), .spare = spare, .dedups = dedups
-    };
-    if (radix.levels > 0) {
-        key_prefix_load(key_prefix, 0, entries, count);
-        sort_level(&radix, entries, count, 0);
+    if (radix->levels > 0)
+        key_prefix_load(radix->key_prefix, 0, entries, count);
+    sort_level(radix, entries, count, 0);
+    if (!radix->dedups)
+        return count;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        entries[kept] = entries[i];
+        kept += entries[i] != DROPPED;
     }
-    for (size_t i = 1; radix.levels == 0 && dedups && i < count; i++)
-        entries[i].key = NULL;
+    return kept;
 }

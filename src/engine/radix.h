@@ -4,9 +4,20 @@
 
 #include "engine/key_prefix.h"
 
-/* KEY_PREFIX has observed the keys of ENTRIES, and SPARE has room for as many.  With DEDUPS, an entry whose
- * key repeats the one before it is dropped, by making its key NULL. */
-void radix_sort(struct key_prefix *key_prefix, struct entry *entries, struct entry *spare, size_t count,
-                bool dedups);
+struct radix {
+    const struct key_prefix *key_prefix; /* settled on so many LEVELS, above so many INDEX_BITS */
+    size_t levels;
+    unsigned index_bits; /* no index has them all set */
+    uint64_t *spare;     /* room for all the entries */
+    bool dedups;         /* an entry whose key repeats the one before it is dropped */
+};
+
+static inline unsigned bit_width(uint64_t value)
+{
+    return value ? 64 - (unsigned)__builtin_clzll(value) : 0;
+}
+
+/* ENTRIES are ascending indexes.  Returns how many are left. */
+size_t radix_sort(const struct radix *radix, uint64_t *entries, size_t count);
 
 #endif

@@ -1,4 +1,4 @@
-/* round.h - as many stored records as one thread can sort in its cache.
+/* round.h - as many records as one thread can sort in its cache.
  *
  * All sorting is done in rounds.  The records of a sort in memory are cut into them by key range (ranges.h),
  * and those of a merge by taking the heads of its inputs (merger.h).  Keys and entries exist only for a
@@ -10,18 +10,27 @@
 
 #include "engine/item.h"
 
-struct keyed_record {
-    const uint8_t *data; /* of a stored record */
-    const uint8_t *key;
-};
-
+/* All that it points to is lent until the round is opened again. */
 struct sorted_round {
-    const struct keyed_record *records; /* lent until the round is opened again */
+    const uint64_t *entries; /* see key_prefix.h */
     size_t count;
+    uint64_t index_mask;
+    const struct record *records; /* these and their keys are as they were added */
+    struct key_array keys;
     size_t dropped;       /* by dedup; they are not in COUNT */
     size_t usual_length;  /* of a record; at least 1 */
-    struct region unused; /* of the round's memory, and lent likewise */
+    struct region unused; /* of the round's memory */
 };
+
+static ALWAYS_INLINE struct record sorted_record(const struct sorted_round *round, size_t rank)
+{
+    return round->records[round->entries[rank] & round->index_mask];
+}
+
+static ALWAYS_INLINE const uint8_t *sorted_key(const struct sorted_round *round, size_t rank)
+{
+    return key_at(round->keys, round->entries[rank] & round->index_mask);
+}
 
 struct round;
 
@@ -33,7 +42,7 @@ size_t round_memory(const struct keyer *keyer, size_t count);
 
 /* Starts a round of COUNT records in MEMORY, which holds at least their round_memory. */
 void round_open(struct round *round, struct region memory, size_t count);
-/* RECORDS are stored ones, and stay where they are.  The keyer has accepted each of them before. */
+/* The bytes of RECORDS stay where they are.  The keyer has accepted each of them before. */
 void round_add(struct round *round, const struct record *records, size_t count);
 /* Equal keys keep the order in which they were added.  With DEDUPS only the first of them is kept. */
 struct sorted_round round_sort(struct round *round, bool dedups);

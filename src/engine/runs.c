@@ -24,8 +24,8 @@
 #define SAMPLE_BYTES (64 * MIB)
 #define RELEASE_BYTES (2 * MIB)
 #define READER_RECORDS 256
-/* A write is padded to end on a multiple of this, and the next one overwrites the padding.  The page cache can
- * then use large pages, which takes a fifth off the kernel's time for writing, reading and freeing. */
+/* A write is padded to end on a multiple of this, and the next one overwrites the padding.  The page cache
+ * can then use large pages, which takes a fifth off the kernel's time for writing, reading and freeing. */
 #define WRITE_STRIDE (32 * KIB)
 
 struct work_file {

@@ -106,7 +106,7 @@ static bool hash_records(const struct sorter *sorter, struct lane *lane, const s
         for (size_t i = 0; i < count; i++) {
             const struct record record = records[done + i];
             memcpy(item, &record.tag, ITEM_TAG_SIZE);
-            copy_short(key, keys->entries[i].key, keyer->length);
+            copy_short(key, key_at(keys->array, i), keyer->length);
             memcpy(key + keyer->length, record.data, record_length(record));
             summary->hash += XXH3_64bits_withSeed(item, item_size(keyer->length + record_length(record)),
                                                   first + done + i);

@@ -6,6 +6,9 @@
  * of its steps where keys are evenly spread; the index alone would crowd decimal digits, or a few busy
  * accounts, into a few cells.
  *
+ * Splitters are cut to the length that tells them from their neighbours in the sample, so that the later
+ * fields of a key need not be encoded to place it.
+ *
  * A key's position is 2n if it lies just below splitter n, and 2n + 1 if it equals it. */
 #include "config.h"
 
@@ -14,6 +17,9 @@
 /* Searches that advance in step, so that each hides the latency of the others' loads. */
 #define SEARCHES 8
 #define CELLS_PER_PART 16
+/* One splitter in so many may be cut too short, as those within a busy account are.  Their range is divided
+ * again if it grows too big. */
+#define UNTOLD_SHARE 32
 
 struct trie_node {
     uint16_t first, end;      /* its splitters */
@@ -22,7 +28,8 @@ struct trie_node {
 };
 
 struct splitters {
-    size_t key_length, count, node_count;
+    size_t key_length; /* as far as the splitters go */
+    size_t count, node_count;
     uint8_t *keys;
     struct trie_node *nodes;
     uint64_t *words;     /* for each node, that which leads to it */
@@ -49,7 +56,6 @@ struct splitters *splitters_take(struct region *region, size_t key_length, size_
 {
     const size_t most = splitters_most_ranges(most_parts);
     struct splitters *splitters = region_take(region, sizeof *splitters);
-    splitters->key_length = key_length;
     splitters->keys = region_take(region, most_parts * key_length + KEY_SLACK);
     splitters->nodes = region_take(region, most * sizeof(struct trie_node));
     splitters->words = region_take(region, most * sizeof(uint64_t));
@@ -75,19 +81,25 @@ static uint64_t word_at(const struct splitters *splitters, const uint8_t *key, s
     return load_be64(key + offset) & word_mask(splitters, offset);
 }
 
+static size_t shared_length(const uint8_t *a, const uint8_t *b, size_t length)
+{
+    size_t shared = 0;
+    while (shared < length && a[shared] == b[shared])
+        shared++;
+    return shared;
+}
+
 /* Gives NODE its children, as the last nodes so far. */
 static void branch(struct splitters *splitters, struct trie_node *node)
 {
     const uint8_t *first = splitter(splitters, node->first), *last = splitter(splitters, node->end - 1U);
-    while (node->shared < splitters->key_length && first[node->shared] == last[node->shared])
-        node->shared++;
+    node->shared = (uint32_t)shared_length(first, last, splitters->key_length);
     node->child = (uint16_t)splitters->node_count;
     for (uint16_t i = node->first; first != last && i < node->end; i++) {
         const uint64_t word = word_at(splitters, splitter(splitters, i), node->shared);
         if (i == node->first || word != splitters->words[splitters->node_count - 1]) {
             splitters->words[splitters->node_count] = word;
-            splitters->nodes[splitters->node_count++] =
-                (struct trie_node){ .first = i, .shared = node->shared };
+            splitters->nodes[splitters->node_count++] = (struct trie_node){ .first = i };
             node->children++;
         }
         splitters->nodes[splitters->node_count - 1].end = i + 1;
@@ -119,24 +131,52 @@ static void index_root(struct splitters *splitters, size_t most_cells)
         splitters->cells[cell] = (uint16_t)size_min(splitters->cells[cell], children + 1 - splitters->span);
 }
 
+/* How many bytes tell the key at AT from those that lie DISTANCE before and after it, or else all of them. */
+static size_t telling_length(struct sorted_round sample, size_t at, size_t distance)
+{
+    const uint8_t *key = sorted_key(&sample, at);
+    const uint8_t *before = sorted_key(&sample, at - distance), *after = sorted_key(&sample, at + distance);
+    const size_t length = sample.keys.stride;
+    return size_min(size_max(shared_length(key, before, length), shared_length(key, after, length)) + 1,
+                    length);
+}
+
+/* One byte more than tells nearly all splitters from their neighbours, since a key that equals one is slow to
+ * place. */
+static size_t choose_length(struct sorted_round sample, size_t parts)
+{
+    size_t lengths[MOST_PARTS], length = 0;
+    for (size_t part = 1; part < parts; part++)
+        lengths[part] = telling_length(sample, part * sample.count / parts, sample.count / parts / 2);
+    for (size_t untold = parts; untold > parts / UNTOLD_SHARE;) {
+        length++;
+        untold = 0;
+        for (size_t part = 1; part < parts; part++)
+            untold += lengths[part] > length;
+    }
+    return size_min(length + 1, sample.keys.stride);
+}
+
 size_t splitters_choose(struct splitters *splitters, struct sorted_round sample, size_t parts)
 {
-    const size_t length = splitters->key_length, half_part = sample.count / parts / 2;
+    const size_t half_part = sample.count / parts / 2;
     assert(parts >= 2 && half_part > 0);
+    const size_t length = splitters->key_length = choose_length(sample, parts);
     size_t count = 0;
     uint16_t range = 0;
     memset(splitters->is_single_key, 0, splitters_most_ranges(parts));
     for (size_t part = 1; part < parts; part++) {
-        const struct keyed_record *chosen = &sample.records[part * sample.count / parts];
-        if (count > 0 && memcmp(chosen->key, splitter(splitters, count - 1), length) == 0)
+        const size_t at = part * sample.count / parts;
+        const uint8_t *chosen = sorted_key(&sample, at);
+        if (count > 0 && memcmp(chosen, splitter(splitters, count - 1), length) == 0)
             continue;
-        const bool frequent = memcmp(chosen->key, (chosen - half_part)->key, length) == 0 ||
-                              memcmp(chosen->key, (chosen + half_part)->key, length) == 0;
+        const bool frequent = memcmp(chosen, sorted_key(&sample, at - half_part), length) == 0 ||
+                              memcmp(chosen, sorted_key(&sample, at + half_part), length) == 0;
         splitters->ranges[2 * count] = range;
         range += frequent;
-        splitters->is_single_key[range] = frequent;
+        splitters->is_single_key[range] = frequent && length == sample.keys.stride;
         splitters->ranges[2 * count + 1] = range++;
-        memcpy(splitter(splitters, count++), chosen->key, length);
+        memcpy(splitter(splitters, count++), chosen, length);
     }
     splitters->ranges[2 * count] = range;
     splitters->count = count;
@@ -148,6 +188,11 @@ size_t splitters_choose(struct splitters *splitters, struct sorted_round sample,
     if (count > 1)
         index_root(splitters, parts * CELLS_PER_PART);
     return range + 1U;
+}
+
+size_t splitters_depth(const struct splitters *splitters)
+{
+    return splitters->key_length;
 }
 
 bool splitters_is_single_key(const struct splitters *splitters, size_t range)
@@ -197,7 +242,7 @@ static size_t position_under(const struct splitters *splitters, const struct tri
     }
 }
 
-void splitters_classify(const struct splitters *splitters, const struct entry *entries, size_t count,
+void splitters_classify(const struct splitters *splitters, struct key_array keys, size_t count,
                         uint16_t *ranges)
 {
     const struct trie_node root = splitters->nodes[0];
@@ -208,13 +253,13 @@ void splitters_classify(const struct splitters *splitters, const struct entry *e
         size_t found[SEARCHES];
 #pragma GCC unroll 8
         for (size_t i = 0; i < SEARCHES; i++) {
-            words[i] = load_be64(entries[done + i].key + root.shared) & mask;
+            words[i] = load_be64(key_at(keys, done + i) + root.shared) & mask;
             found[i] = splitters->cells[cell_of(splitters, words[i])];
         }
         search(splitters, splitters->span, words, SEARCHES, found);
 #pragma GCC unroll 8
         for (size_t i = 0; i < SEARCHES; i++) {
-            const uint8_t *key = entries[done + i].key;
+            const uint8_t *key = key_at(keys, done + i);
             size_t position;
             if (root.shared > 0 && !same_bytes(key, splitters->keys, root.shared))
                 position = position_under(splitters, splitters->nodes, key, 0);
@@ -226,5 +271,5 @@ void splitters_classify(const struct splitters *splitters, const struct entry *e
         }
     }
     for (; done < count; done++)
-        ranges[done] = splitters->ranges[position_under(splitters, splitters->nodes, entries[done].key, 0)];
+        ranges[done] = splitters->ranges[position_under(splitters, splitters->nodes, key_at(keys, done), 0)];
 }

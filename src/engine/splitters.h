@@ -26,8 +26,10 @@ struct splitters *splitters_take(struct region *region, size_t key_length, size_
 size_t splitters_choose(struct splitters *splitters, struct sorted_round sample, size_t parts);
 bool splitters_is_single_key(const struct splitters *splitters, size_t range);
 
-/* Sets ranges[i] to the range of entries[i].key.  Any number of threads may do so at once. */
-void splitters_classify(const struct splitters *splitters, const struct entry *entries, size_t count,
+/* How many of a key's first bytes decide its range. */
+size_t splitters_depth(const struct splitters *splitters);
+/* Sets ranges[i] to the range of key i.  Any number of threads may do so at once. */
+void splitters_classify(const struct splitters *splitters, struct key_array keys, size_t count,
                         uint16_t *ranges);
 
 #endif

@@ -13,7 +13,7 @@ struct merge_head {
     struct backlog backlog;
     bool drained;
     struct record_buffer made; /* empty at the end of the input */
-    struct entry entry;
+    uint8_t *key;
 };
 
 struct interleaver {
@@ -44,7 +44,7 @@ static bool advance(struct interleaver *in, struct merge_head *head, struct lane
         return true;
     if (interpreter_load(&in->interpreter, one.records[0], false) &&
         interpreter_emit(&in->interpreter, 0, &head->made))
-        return in->keyer->encode(in->keyer, head->made.records, 1, &head->entry, &lane->diag);
+        return keyer_encode(in->keyer, head->made.records, 1, head->key, &lane->diag);
     lane->diag = in->fault;
     return false;
 }
@@ -54,8 +54,7 @@ static struct merge_head *lowest(const struct interleaver *in)
 {
     struct merge_head *found = NULL;
     for (struct merge_head *head = in->heads; head < in->heads + in->count; head++)
-        if (head->made.count > 0 &&
-            (!found || memcmp(head->entry.key, found->entry.key, in->keyer->length) < 0))
+        if (head->made.count > 0 && (!found || memcmp(head->key, found->key, in->keyer->length) < 0))
             found = head;
     return found;
 }
@@ -65,9 +64,9 @@ static bool take(struct interleaver *in, struct merge_head *head, struct lane *l
     const struct record record = head->made.records[0];
     memcpy(record_buffer_end(in->buffer), record.data, record_length(record));
     record_buffer_add(in->buffer, record_length(record), record_origin(record));
-    memcpy(in->last_key, head->entry.key, in->keyer->length);
+    memcpy(in->last_key, head->key, in->keyer->length);
     return advance(in, head, lane) &&
-           (head->made.count == 0 || memcmp(in->last_key, head->entry.key, in->keyer->length) <= 0 ||
+           (head->made.count == 0 || memcmp(in->last_key, head->key, in->keyer->length) <= 0 ||
             merge_input_out_of_order(&head->input, record_origin(head->made.records[0]), &lane->diag));
 }
 
@@ -105,7 +104,7 @@ struct stream *interleaver_create(struct wiring *wiring, const struct program *i
                                      .lane = { &head->flow },
                                      .made = record_buffer_create(
                                          arena, &(struct batch_limits){ .records = 1 }, inrec->longest),
-                                     .entry = keys_create(arena, keyer).entries[0] };
+                                     .key = arena_alloc(arena, keyer->length) };
     }
     return &in->stream;
 }

@@ -61,10 +61,10 @@ struct loader {
 /* The file of an alternate key. */
 
 static bool copy_alternate_keys(const struct keyer *keyer, const struct record *records, size_t count,
-                                const struct entry *entries, UNUSED struct diag *diag)
+                                struct key_array keys, UNUSED size_t wanted, UNUSED struct diag *diag)
 {
     for (size_t i = 0; i < count; i++)
-        memcpy(entries[i].key, records[i].data, keyer->length);
+        memcpy(key_at(keys, i), records[i].data, keyer->length);
     return true;
 }
 

@@ -34,13 +34,11 @@ static bool choose(const struct partition *partition, const struct partitioner_l
                    const struct batch *batch, struct diag *diag)
 {
     for (size_t done = 0, count; done < batch->count; done += count) {
-        count = size_min(batch->count - done, own->keys.capacity);
-        if (!partition->keyer->encode(partition->keyer, batch->records + done, count, own->keys.entries,
-                                      diag))
+        if ((count = keys_encode(&own->keys, batch->records + done, batch->count - done, diag)) == 0)
             return false;
         for (size_t i = 0; i < count; i++)
             own->ends[own->chosen[done + i] =
-                          (uint32_t)partition_find(partition, own->keys.entries[i].key)]++;
+                          (uint32_t)partition_find(partition, key_at(own->keys.array, i))]++;
     }
     return true;
 }

@@ -17,17 +17,16 @@ struct serial_lane {
 static bool find_starts(struct serial_lane *own, const struct batch *batch, struct diag *diag)
 {
     const struct keyer *keyer = own->keys.keyer;
-    const struct entry *entries = own->keys.entries;
+    const struct key_array keys = own->keys.array;
     for (size_t done = 0, count; done < batch->count; done += count) {
-        count = size_min(batch->count - done, own->keys.capacity);
-        if (!keyer->encode(keyer, batch->records + done, count, entries, diag))
+        if ((count = keys_encode(&own->keys, batch->records + done, batch->count - done, diag)) == 0)
             return false;
         for (size_t i = 0; i < count; i++)
             own->starts[done + i] =
-                memcmp(entries[i].key, i > 0 ? entries[i - 1].key : own->last_key, keyer->length) != 0;
+                memcmp(key_at(keys, i), i > 0 ? key_at(keys, i - 1) : own->last_key, keyer->length) != 0;
         if (done == 0)
-            memcpy(own->first_key, entries[0].key, keyer->length);
-        memcpy(own->last_key, entries[count - 1].key, keyer->length);
+            memcpy(own->first_key, key_at(keys, 0), keyer->length);
+        memcpy(own->last_key, key_at(keys, count - 1), keyer->length);
     }
     return true;
 }

@@ -26,10 +26,10 @@ struct compiled_key {
 
 enum method { BY_COPY, BY_COLLATION, BY_CODEC };
 
-/* Records, and for each the entry that takes its key. */
+/* Records, and the places of their keys. */
 struct load {
     const struct record *records;
-    const struct entry *entries;
+    struct key_array keys;
     size_t count;
 };
 
@@ -41,7 +41,7 @@ static ALWAYS_INLINE void encode_part(const struct compiled_key *key, const stru
     uint8_t padded[MAX_KEY_FIELD];
     for (size_t i = 0; i < load.count; i++) {
         const uint8_t *bytes = record_bytes(load.records[i], field.offset, field.length, key->pad, padded);
-        uint8_t *to = load.entries[i].key + at;
+        uint8_t *to = key_at(load.keys, i) + at;
         if (method == BY_COPY)
             copy_short(to, bytes, length);
         else if (method == BY_COLLATION)
@@ -60,7 +60,7 @@ static bool collate_part(const struct compiled_key *key, const struct part *part
     for (size_t i = 0; i < load.count; i++) {
         const struct span text = { record_bytes(load.records[i], field->offset, field->length, 0, padded),
                                    field->length };
-        if (collator_key(key->dialect->collator, field->format, text, load.entries[i].key + part->at,
+        if (collator_key(key->dialect->collator, field->format, text, key_at(load.keys, i) + part->at,
                          part->length))
             continue;
         diag_record(diag, record_origin(load.records[i]), SST013A,
@@ -72,20 +72,20 @@ static bool collate_part(const struct compiled_key *key, const struct part *part
     return true;
 }
 
-static void finish_part(const struct part *part, size_t count, const struct entry *entries)
+static void finish_part(const struct part *part, size_t count, struct key_array keys)
 {
     const struct key_field *spec = &part->spec;
     for (size_t i = 0; (spec->first_bits || spec->last_bits) && i < count; i++) {
-        entries[i].key[part->at] &= (uint8_t)~spec->first_bits;
-        entries[i].key[part->at + part->length - 1] &= (uint8_t)~spec->last_bits;
+        key_at(keys, i)[part->at] &= (uint8_t)~spec->first_bits;
+        key_at(keys, i)[part->at + part->length - 1] &= (uint8_t)~spec->last_bits;
     }
     const size_t at = part->at, length = spec->descending ? part->length : 0;
     for (size_t i = 0; length > 0 && i < count; i++)
-        complement(entries[i].key + at, length);
+        complement(key_at(keys, i) + at, length);
 }
 
 static bool encode(const struct keyer *keyer, const struct record *records, size_t count,
-                   const struct entry *entries, struct diag *diag)
+                   struct key_array keys, size_t wanted, struct diag *diag)
 {
     const struct compiled_key *key = (const struct compiled_key *)keyer;
     for (size_t i = 0; key->refuses_short && i < count; i++)
@@ -95,18 +95,20 @@ static bool encode(const struct keyer *keyer, const struct record *records, size
                                 "unless there is an INREC or OUTREC statement.",
                                 diag);
 
-    const struct load load = { records, entries, count };
+    const struct load load = { records, keys, count };
     for (const struct part *part = key->parts.items; part < LIST_END(key->parts); part++) {
         if (part->spec.field.format->code_unit) {
             if (!collate_part(key, part, load, diag))
                 return false;
-        } else if (!part->as_bytes)
+        } else if (part->at >= wanted)
+            continue;
+        else if (!part->as_bytes)
             encode_part(key, part, load, BY_CODEC);
         else if (part->collation)
             encode_part(key, part, load, BY_COLLATION);
         else
             encode_part(key, part, load, BY_COPY);
-        finish_part(part, count, entries);
+        finish_part(part, count, keys);
     }
     return true;
 }

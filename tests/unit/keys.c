@@ -64,11 +64,15 @@ static void make_key(uint8_t *key, size_t key_length, struct record record)
     memcpy(key, record.data, size_min(key_length, record_length(record)));
 }
 
+/* What is not wanted is made wrong, so that any use of it shows. */
 static bool encode(const struct keyer *keyer, const struct record *records, size_t count,
-                   const struct entry *entries, UNUSED struct diag *diag)
+                   struct key_array keys, size_t wanted, UNUSED struct diag *diag)
 {
-    for (size_t i = 0; i < count; i++)
-        make_key(entries[i].key, keyer->length, records[i]);
+    for (size_t i = 0; i < count; i++) {
+        make_key(key_at(keys, i), keyer->length, records[i]);
+        if (wanted < keyer->length)
+            complement(key_at(keys, i) + wanted, keyer->length - wanted);
+    }
     return true;
 }
 
@@ -77,42 +81,47 @@ struct keyer keys_keyer(size_t key_length)
     return (struct keyer){ key_length, encode };
 }
 
-struct entry *keys_entries(struct arena *arena, struct records records, size_t key_length)
+struct key_array keys_of(struct arena *arena, struct records records, size_t key_length)
 {
-    uint8_t *keys = arena_alloc(arena, records.count * key_length + KEY_SLACK);
-    struct entry *entries = NEW_ARRAY(arena, struct entry, records.count);
-    for (size_t i = 0; i < records.count; i++) {
-        entries[i].key = keys + i * key_length;
-        make_key(entries[i].key, key_length, records.items[i]);
-    }
-    return entries;
+    const struct key_array keys = { arena_alloc(arena, records.count * key_length + KEY_SLACK), key_length };
+    for (size_t i = 0; i < records.count; i++)
+        make_key(key_at(keys, i), key_length, records.items[i]);
+    return keys;
 }
 
-/* Keys lie in input order, so their addresses settle ties. */
-static int compare_entries(const void *a, const void *b, void *key_length)
+uint64_t *keys_indexes(struct arena *arena, size_t count)
 {
-    const uint8_t *left = ((const struct entry *)a)->key, *right = ((const struct entry *)b)->key;
-    const int order = memcmp(left, right, *(const size_t *)key_length);
+    uint64_t *indexes = NEW_ARRAY(arena, uint64_t, count);
+    for (size_t i = 0; i < count; i++)
+        indexes[i] = i;
+    return indexes;
+}
+
+static int compare_indexes(const void *a, const void *b, void *context)
+{
+    const struct key_array keys = *(const struct key_array *)context;
+    const uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
+    const int order = memcmp(key_at(keys, left), key_at(keys, right), keys.stride);
     return order ? order : (left > right) - (left < right);
 }
 
 struct records keys_sorted(struct arena *arena, struct records records, size_t key_length)
 {
-    struct entry *entries = keys_entries(arena, records, key_length);
-    const uint8_t *first = records.count > 0 ? entries[0].key : NULL;
-    qsort_r(entries, records.count, sizeof *entries, compare_entries, &key_length);
+    struct key_array keys = keys_of(arena, records, key_length);
+    uint64_t *indexes = keys_indexes(arena, records.count);
+    qsort_r(indexes, records.count, sizeof *indexes, compare_indexes, &keys);
     const struct records sorted = { NEW_ARRAY(arena, struct record, records.count), records.count };
     for (size_t i = 0; i < records.count; i++)
-        sorted.items[i] = records.items[(size_t)(entries[i].key - first) / key_length];
+        sorted.items[i] = records.items[indexes[i]];
     return sorted;
 }
 
 struct records keys_firsts(struct arena *arena, struct records sorted, size_t key_length)
 {
-    const struct entry *entries = keys_entries(arena, sorted, key_length);
+    const struct key_array keys = keys_of(arena, sorted, key_length);
     struct records firsts = { NEW_ARRAY(arena, struct record, sorted.count), 0 };
     for (size_t i = 0; i < sorted.count; i++)
-        if (i == 0 || memcmp(entries[i].key, entries[i - 1].key, key_length) != 0)
+        if (i == 0 || memcmp(key_at(keys, i), key_at(keys, i - 1), key_length) != 0)
             firsts.items[firsts.count++] = sorted.items[i];
     return firsts;
 }

@@ -35,7 +35,8 @@ struct keyer keys_keyer(size_t key_length);
 struct records keys_firsts(struct arena *arena, struct records sorted, size_t key_length);
 /* Copies of RECORDS, as the engine would store them. */
 struct records keys_stored(struct arena *arena, struct records records);
-/* The keys of RECORDS. */
-struct entry *keys_entries(struct arena *arena, struct records records, size_t key_length);
+struct key_array keys_of(struct arena *arena, struct records records, size_t key_length);
+/* 0, 1, 2 and so on: the entries of a round before they have prefixes. */
+uint64_t *keys_indexes(struct arena *arena, size_t count);
 
 #endif

@@ -5,28 +5,30 @@
 #include "keys.h"
 
 #define KEYS 200
+#define LEAST_INDEX_BITS 8
 
-static struct key_prefix *observed(struct arena *arena, const struct entry *entries, size_t key_length,
-                                   bool portable)
+static struct key_prefix *observed(struct arena *arena, struct key_array keys, bool portable)
 {
-    struct key_prefix *key_prefix = key_prefix_create(arena, key_length, portable);
-    key_prefix_observe(key_prefix, entries, KEYS / 2);
-    key_prefix_observe(key_prefix, entries + KEYS / 2, KEYS / 2);
+    struct key_prefix *key_prefix = key_prefix_create(arena, keys.stride, portable);
+    key_prefix_observe(key_prefix, keys, KEYS / 2);
+    key_prefix_observe(key_prefix, (struct key_array){ key_at(keys, KEYS / 2), keys.stride }, KEYS / 2);
     return key_prefix;
 }
 
-static struct entry *sample(struct arena *arena, struct dice *dice, enum shape shape, size_t key_length)
+static struct key_array sample(struct arena *arena, struct dice *dice, enum shape shape, size_t key_length)
 {
     const struct key_spec spec = { shape, KEYS, key_length, key_length + 8, key_length + 8 };
-    return keys_entries(arena, keys_generate(arena, dice, spec), key_length);
+    return keys_of(arena, keys_generate(arena, dice, spec), key_length);
 }
 
-static int order_by_levels(const struct key_prefix *key_prefix, size_t levels, struct entry *pair)
+static int order_by_levels(const struct key_prefix *key_prefix, size_t levels, unsigned index_bits,
+                           size_t first)
 {
+    uint64_t pair[] = { first, first + 1 };
     for (size_t level = 0; level < levels; level++) {
         key_prefix_load(key_prefix, level, pair, 2);
-        if (pair[0].prefix != pair[1].prefix)
-            return pair[0].prefix < pair[1].prefix ? -1 : 1;
+        if (pair[0] >> index_bits != pair[1] >> index_bits)
+            return pair[0] < pair[1] ? -1 : 1;
     }
     return 0;
 }
@@ -35,12 +37,13 @@ TEST_ROWS(levels_order_as_the_keys_do, SHAPES)
 {
     struct dice dice = { row };
     for (size_t key_length = 1; key_length <= 300; key_length += 1 + key_length / 16) {
-        struct entry *entries = sample(arena, &dice, (enum shape)row, key_length);
-        struct key_prefix *key_prefix = observed(arena, entries, key_length, key_length % 2);
-        const size_t levels = key_prefix_settle(key_prefix);
+        const struct key_array keys = sample(arena, &dice, (enum shape)row, key_length);
+        const unsigned index_bits = (unsigned)dice_between(&dice, LEAST_INDEX_BITS, 32);
+        struct key_prefix *key_prefix = observed(arena, keys, key_length % 2);
+        const size_t levels = key_prefix_settle(key_prefix, keys, index_bits);
         for (size_t i = 0; i + 1 < KEYS; i++) {
-            const int order = memcmp(entries[i].key, entries[i + 1].key, key_length);
-            EXPECT(order_by_levels(key_prefix, levels, entries + i) == (order > 0) - (order < 0),
+            const int order = memcmp(key_at(keys, i), key_at(keys, i + 1), key_length);
+            EXPECT(order_by_levels(key_prefix, levels, index_bits, i) == (order > 0) - (order < 0),
                    "keys %zu and %zu, of %zu bytes", i, i + 1, key_length);
         }
     }
@@ -50,17 +53,16 @@ TEST(portable_and_fastest_agree_on_any_mask)
 {
     struct dice dice = { 1 };
     for (size_t key_length = 1; key_length <= 100; key_length++) {
-        struct entry *fast = sample(arena, &dice, SHAPE_RANDOM, key_length);
+        const struct key_array keys = sample(arena, &dice, SHAPE_RANDOM, key_length);
         for (size_t at = 0; at < key_length; at++) {
             const uint8_t mask = (uint8_t)dice_word(&dice);
             for (size_t i = 0; i < KEYS; i++)
-                fast[i].key[at] &= mask;
+                key_at(keys, i)[at] &= mask;
         }
-        struct entry *plain = arena_copy(arena, fast, KEYS * sizeof *fast);
-        struct key_prefix *fastest = observed(arena, fast, key_length, false);
-        struct key_prefix *portable = observed(arena, plain, key_length, true);
-        const size_t levels = key_prefix_settle(fastest);
-        ck_assert_uint_eq(key_prefix_settle(portable), levels);
+        uint64_t *fast = keys_indexes(arena, KEYS), *plain = keys_indexes(arena, KEYS);
+        struct key_prefix *fastest = observed(arena, keys, false), *portable = observed(arena, keys, true);
+        const size_t levels = key_prefix_settle(fastest, keys, LEAST_INDEX_BITS);
+        ck_assert_uint_eq(key_prefix_settle(portable, keys, LEAST_INDEX_BITS), levels);
         for (size_t level = 0; level < levels; level++) {
             key_prefix_load(fastest, level, fast, KEYS);
             key_prefix_load(portable, level, plain, KEYS);
@@ -74,16 +76,16 @@ static const struct {
     enum shape shape;
     size_t key_length, levels;
 } level_counts[] = {
-    { SHAPE_EQUAL, 50, 0 },  { SHAPE_LAST_BYTE, 300, 1 }, { SHAPE_DIGITS, 24, 1 },
-    { SHAPE_DIGITS, 27, 2 }, { SHAPE_RANDOM, 8, 1 },      { SHAPE_RANDOM, 9, 2 },
+    { SHAPE_EQUAL, 50, 0 },  { SHAPE_LAST_BYTE, 300, 1 }, { SHAPE_DIGITS, 21, 1 },
+    { SHAPE_DIGITS, 24, 2 }, { SHAPE_RANDOM, 7, 1 },      { SHAPE_RANDOM, 8, 2 },
 };
 
 TEST_ROWS(only_varying_bits_take_room, COUNT_OF(level_counts))
 {
     const size_t key_length = level_counts[row].key_length;
-    const struct entry *entries = sample(arena, &(struct dice){ row }, level_counts[row].shape, key_length);
-    struct key_prefix *key_prefix = observed(arena, entries, key_length, false);
-    ck_assert_uint_eq(key_prefix_settle(key_prefix), level_counts[row].levels);
+    const struct key_array keys = sample(arena, &(struct dice){ row }, level_counts[row].shape, key_length);
+    struct key_prefix *key_prefix = observed(arena, keys, false);
+    ck_assert_uint_eq(key_prefix_settle(key_prefix, keys, LEAST_INDEX_BITS), level_counts[row].levels);
     key_prefix_forget(key_prefix);
-    ck_assert_uint_eq(key_prefix_settle(key_prefix), 0);
+    ck_assert_uint_eq(key_prefix_settle(key_prefix, keys, LEAST_INDEX_BITS), 0);
 }

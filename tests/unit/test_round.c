@@ -6,7 +6,8 @@
 
 static const struct {
     size_t count, key_length;
-} sizes[] = { { 0, 4 }, { 1, 4 }, { 25, 1 }, { 40000, 3 }, { 20000, 10 }, { 9000, 27 }, { 300, 4092 } };
+} sizes[] = { { 0, 4 },     { 1, 4 },      { 25, 1 },    { 255, 2 },   { 256, 5 },
+              { 40000, 3 }, { 20000, 10 }, { 9000, 27 }, { 300, 4092 } };
 
 static void expect_sorted(struct arena *arena, size_t row, bool dedups)
 {
@@ -16,7 +17,7 @@ static void expect_sorted(struct arena *arena, size_t row, bool dedups)
                                    .key_length = key_length,
                                    .shortest = key_length,
                                    .longest = key_length + 3 };
-    const struct records records = keys_stored(arena, keys_generate(arena, &(struct dice){ row }, spec));
+    const struct records records = keys_generate(arena, &(struct dice){ row }, spec);
     const struct keyer keyer = keys_keyer(key_length);
     struct round *round = round_create(arena, &keyer);
     const size_t size = round_memory(&keyer, count);
@@ -27,8 +28,8 @@ static void expect_sorted(struct arena *arena, size_t row, bool dedups)
 
     const struct records got = { NEW_ARRAY(arena, struct record, count), sorted.count };
     for (size_t i = 0; i < sorted.count; i++) {
-        got.items[i] = item_record(sorted.records[i].data);
-        EXPECT(memcmp(sorted.records[i].key, got.items[i].data, key_length) == 0, "key %zu", i);
+        got.items[i] = sorted_record(&sorted, i);
+        EXPECT(memcmp(sorted_key(&sorted, i), got.items[i].data, key_length) == 0, "key %zu", i);
     }
     const struct records expected = keys_sorted(arena, records, key_length);
     records_expect(got, dedups ? keys_firsts(arena, expected, key_length) : expected, true);

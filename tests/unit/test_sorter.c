@@ -303,12 +303,12 @@ TEST_ROWS(extreme_lengths_in_least_memory, COUNT_OF(extremes) * COUNT_OF(lane_co
 }
 
 static bool refuse_every_9000th(const struct keyer *keyer, const struct record *records, size_t count,
-                                const struct entry *entries, struct diag *diag)
+                                struct key_array keys, size_t wanted, struct diag *diag)
 {
     for (size_t i = 0; i < count; i++)
         if (record_origin(records[i]) % 9000 == 0)
             return diag_record(diag, record_origin(records[i]), ICE218A, "refused");
-    return keys_keyer(keyer->length).encode(keyer, records, count, entries, diag);
+    return keys_keyer(keyer->length).encode(keyer, records, count, keys, wanted, diag);
 }
 
 TEST_ROWS(the_first_bad_key_is_reported, COUNT_OF(lane_counts))

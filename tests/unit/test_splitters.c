@@ -6,9 +6,9 @@
 
 #define SAMPLES_PER_PART 16
 
-static struct entry *sorted_keys(struct arena *arena, struct records records, size_t key_length)
+static struct key_array sorted_keys(struct arena *arena, struct records records, size_t key_length)
 {
-    return keys_entries(arena, keys_sorted(arena, records, key_length), key_length);
+    return keys_of(arena, keys_sorted(arena, records, key_length), key_length);
 }
 
 static struct records generate(struct arena *arena, struct dice *dice, size_t shape, size_t count,
@@ -26,14 +26,13 @@ static struct splitters *choose(struct arena *arena, struct records sample, size
                                 size_t *range_count)
 {
     const size_t parts = sample.count / SAMPLES_PER_PART, size = splitters_memory(key_length, parts);
-    const struct entry *entries = sorted_keys(arena, sample, key_length);
-    struct keyed_record *keyed = NEW_ARRAY(arena, struct keyed_record, sample.count);
-    for (size_t i = 0; i < sample.count; i++)
-        keyed[i].key = entries[i].key;
+    const struct sorted_round round = { .entries = keys_indexes(arena, sample.count),
+                                        .count = sample.count,
+                                        .index_mask = UINT64_MAX,
+                                        .keys = sorted_keys(arena, sample, key_length) };
     struct splitters *splitters =
         splitters_take(&(struct region){ arena_alloc(arena, size), size }, key_length, parts);
-    *range_count =
-        splitters_choose(splitters, (struct sorted_round){ .records = keyed, .count = sample.count }, parts);
+    *range_count = splitters_choose(splitters, round, parts);
     ck_assert_uint_lt(*range_count, splitters_most_ranges(parts));
     return splitters;
 }
@@ -57,13 +56,13 @@ TEST_ROWS(ranges_never_contradict_the_keys, 4 * SHAPES)
         }
         size_t range_count;
         const struct splitters *splitters = choose(arena, sample, length, &range_count);
-        const struct entry *entries = sorted_keys(arena, all, length);
+        const struct key_array keys = sorted_keys(arena, all, length);
         uint16_t *ranges = NEW_ARRAY(arena, uint16_t, all.count);
-        splitters_classify(splitters, entries, all.count, ranges);
+        splitters_classify(splitters, keys, all.count, ranges);
         for (size_t i = 1; i < all.count; i++) {
             uint16_t alone;
-            splitters_classify(splitters, entries + i, 1, &alone);
-            const bool same_key = memcmp(entries[i - 1].key, entries[i].key, length) == 0;
+            splitters_classify(splitters, (struct key_array){ key_at(keys, i), length }, 1, &alone);
+            const bool same_key = memcmp(key_at(keys, i - 1), key_at(keys, i), length) == 0;
             EXPECT(alone == ranges[i] && alone < range_count &&
                        (same_key ? ranges[i - 1] == alone
                                  : ranges[i - 1] + splitters_is_single_key(splitters, alone) <= alone),
@@ -79,8 +78,23 @@ TEST_ROWS(only_a_single_key_takes_much_of_the_sample, SHAPES)
     size_t range_count, sizes[COUNT] = { 0 };
     uint16_t ranges[COUNT];
     const struct splitters *splitters = choose(arena, sample, LENGTH, &range_count);
-    splitters_classify(splitters, keys_entries(arena, sample, LENGTH), COUNT, ranges);
+    splitters_classify(splitters, keys_of(arena, sample, LENGTH), COUNT, ranges);
     for (size_t i = 0; i < COUNT; i++)
         EXPECT(++sizes[ranges[i]] <= 2 * SAMPLES_PER_PART || splitters_is_single_key(splitters, ranges[i]),
                "range %u", ranges[i]);
+}
+
+static const struct {
+    enum shape shape;
+    size_t least, most;
+} depths[] = {
+    { SHAPE_RANDOM, 2, 4 }, { SHAPE_DIGITS, 12, 15 }, { SHAPE_HEAVY, 30, 30 }, { SHAPE_LAST_BYTE, 30, 30 }
+};
+
+TEST_ROWS(splitters_go_no_deeper_than_the_keys_need, COUNT_OF(depths))
+{
+    size_t range_count;
+    const struct records sample = generate(arena, &(struct dice){ row }, depths[row].shape, 1024, 30);
+    const size_t depth = splitters_depth(choose(arena, sample, 30, &range_count));
+    EXPECT(depth >= depths[row].least && depth <= depths[row].most, "%zu bytes", depth);
 }
