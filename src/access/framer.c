@@ -173,13 +173,14 @@ static void put_slots(const struct framer *framer, struct batch batch, struct re
     }
 }
 
-/* Spares the copy if the records already lie end to end as a binary file holds them, as a reader's or a
- * sort's often do.  False if they do not. */
-static bool refer_to_all(const struct framer *framer, struct batch batch, struct record_buffer *buffer)
+/* Spares the copy if the records already lie as the file holds them, as a reader's or a sort's often do: end to
+ * end, or AS_LINES with a line feed behind each.  False if they do not. */
+static ALWAYS_INLINE bool refer_to_all(const struct framer *framer, struct batch batch,
+                                       struct record_buffer *buffer, bool as_lines)
 {
     const struct record_format *to = &framer->dataset->format;
-    const size_t prefix = to->variable ? RDW_LENGTH : 0, least = to->variable ? RDW_LENGTH : to->lrecl;
-    const size_t most = to->lrecl;
+    const size_t prefix = to->variable ? RDW_LENGTH : 0, most = to->lrecl;
+    const size_t least = as_lines ? 0 : to->variable ? RDW_LENGTH : to->lrecl;
     if (framer->from.variable != to->variable || batch.count > buffer->most_records)
         return false;
     struct record *data = buffer->records;
@@ -187,14 +188,24 @@ static bool refer_to_all(const struct framer *framer, struct batch batch, struct
     for (size_t i = 0; i < batch.count; i++) {
         const size_t length = record_length(batch.records[i]);
         if (batch.records[i].data != next || length < least || length > most ||
-            (prefix && load_be32(next) != length << 16))
+            (prefix && load_be32(next) != length << 16) || (as_lines && next[length] != '\n'))
             return false;
         data[i] = record_make(next + prefix, length - prefix, 0);
-        next += length;
+        next += length + as_lines;
     }
     buffer->count = batch.count;
     buffer->used = (size_t)(next - batch.records[0].data);
     return true;
+}
+
+/* Whether BATCH is lines that need no check or change, from a source that leaves a byte behind each. */
+static bool may_lie_as_lines(const struct framer *framer, struct batch batch)
+{
+    const struct dataset *dataset = framer->dataset;
+    return framer->from.text && !framer->from.variable && !framer->built && !has_cr(framer) &&
+           !dataset_takes_nl(dataset) && (!dataset->encoding || dataset->encoding->spells_all) &&
+           batch.count > 1 &&
+           batch.records[1].data == batch.records[0].data + record_length(batch.records[0]) + 1;
 }
 
 struct span framer_put(const struct framer *framer, struct batch batch, struct record_buffer *buffer,
@@ -202,6 +213,8 @@ struct span framer_put(const struct framer *framer, struct batch batch, struct r
 {
     switch (framer->dataset->filedata) {
     case FILEDATA_TEXT:
+        if (may_lie_as_lines(framer, batch) && refer_to_all(framer, batch, buffer, true))
+            return (struct span){ batch.records[0].data, buffer->used };
         if (framer->dataset->ebcdic || framer->dataset->encoding)
             put_all(framer, batch, buffer, diag, AS_FOREIGN_TEXT);
         else
@@ -216,7 +229,7 @@ struct span framer_put(const struct framer *framer, struct batch batch, struct r
     case FILEDATA_BINARY:
     case FILEDATA_INDEXED: /* the loader takes the records alone */
     case FILEDATA_BLOCKED: /* the encoder adds the blocks */
-        if (refer_to_all(framer, batch, buffer))
+        if (refer_to_all(framer, batch, buffer, false))
             return (struct span){ batch.records[0].data, buffer->used };
         put_all(framer, batch, buffer, diag, AS_BINARY);
         break;

@@ -70,6 +70,12 @@ static size_t kept_key_length(const struct gather *gather)
     return gather->options.with_keys ? gather->key_length : 0;
 }
 
+/* The bytes between one record and the next. */
+static size_t spacing(const struct gather *gather)
+{
+    return kept_key_length(gather) + gather->options.as_lines;
+}
+
 /* Prefetches into the second-level cache, which can wait for more lines at once than the first level. */
 static ALWAYS_INLINE void prefetch_record(const uint8_t *data, size_t size)
 {
@@ -85,6 +91,7 @@ static struct batch copy_records(const struct gather *gather, struct sorted_roun
 {
     const struct sorted_round sorted = *round;
     const size_t left = size_min(sorted.count, buffer.most_records), lead = kept_key_length(gather);
+    const bool as_lines = gather->options.as_lines;
     const size_t size = size_min(sorted.usual_length, PREFETCH_BYTES);
     for (size_t i = 0; i < left; i++)
         buffer.records[i] = sorted_record(&sorted, i);
@@ -97,6 +104,8 @@ static struct batch copy_records(const struct gather *gather, struct sorted_roun
         buffer.used += lead;
         memcpy(record_buffer_end(&buffer), record.data, record_length(record));
         record_buffer_add(&buffer, record_length(record), record_origin(record));
+        if (as_lines)
+            buffer.bytes[buffer.used++] = '\n';
     }
     round->entries += buffer.count;
     round->count -= buffer.count;
@@ -108,14 +117,14 @@ static size_t batch_size(const struct gather *gather, struct batch batch)
     if (batch.count == 0)
         return 0;
     const struct record last = batch.records[batch.count - 1];
-    return (size_t)(last.data - batch.records->data) + record_length(last) + kept_key_length(gather);
+    return (size_t)(last.data - batch.records->data) + record_length(last) + spacing(gather);
 }
 
 /* The records in the next chunk of ROUND.  That aims a little below the limit, since a chunk that needs two
  * batches holds up the other lanes. */
 static size_t chunk_count(const struct gather *gather, const struct sorted_round *round)
 {
-    const size_t fitting = gather->limits.bytes / 16 * 15 / (round->usual_length + kept_key_length(gather));
+    const size_t fitting = gather->limits.bytes / 16 * 15 / (round->usual_length + spacing(gather));
     const size_t chunks = divide_up(round->count, size_clamp(fitting, 1, gather->limits.records));
     return divide_up(round->count, size_max(chunks, 1));
 }
@@ -124,7 +133,7 @@ static size_t chunk_count(const struct gather *gather, const struct sorted_round
 static void copy_chunks(const struct gather *gather, struct round_slot *slot)
 {
     struct region room = slot->rest.unused;
-    const size_t most_bytes = region_cost(gather->limits.bytes + gather->key_length + gather->longest);
+    const size_t most_bytes = region_cost(gather->limits.bytes + spacing(gather) + gather->longest);
     slot->copied_count = 0;
     if (room.size < MOST_COPIED_CHUNKS * sizeof(struct batch))
         return;
@@ -282,7 +291,7 @@ static bool gather_next(struct stream *stream, struct lane *lane, struct batch *
     batch->final = batch->last && cursor->final;
     if (gather->options.progress)
         progress_add(gather->options.progress,
-                     batch_size(gather, *batch) - batch->count * kept_key_length(gather));
+                     batch_size(gather, *batch) - batch->count * spacing(gather));
     return true;
 }
 
@@ -300,7 +309,7 @@ struct gather *gather_create(struct arena *arena, const struct keyer *keyer,
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .slots = NEW_ARRAY(arena, struct round_slot, gather_most_slots(limits->lanes)) };
     for (unsigned i = 0; i < limits->lanes; i++)
-        gather->cursors[i].buffer = record_buffer_create(arena, limits, keyer->length + longest);
+        gather->cursors[i].buffer = record_buffer_create(arena, limits, keyer->length + longest + 1);
     for (size_t i = 0; i < gather_most_slots(limits->lanes); i++)
         gather->slots[i].round = round_create(arena, keyer);
     return gather;

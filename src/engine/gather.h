@@ -36,6 +36,7 @@ struct gather;
 struct gather_options {
     struct progress *progress; /* is told the bytes gathered, or NULL */
     bool with_keys;            /* each record lies behind its key: see item_key */
+    bool as_lines;             /* each is followed by a line feed, as a text output has it */
     bool on_one_lane; /* only one lane pulls, so it calls on other threads to sort rounds beside its own */
 };
 

@@ -115,6 +115,7 @@ static void add_ordering(struct op_list *list, const struct task_plan *task, boo
                                           : 0,
         .is_side = is_subtask,
         .shows_keys = summary && !summary->picks,
+        .gives_lines = task->made.text && task->made.ragged && !summary,
         .may_dedup = task->wants_firsts,
         .fold_rules = summary ? adder_fold_rules(list->arena, &sum) : task->fold_rules
     };
