@@ -50,7 +50,6 @@ static bool split_fixed(const struct dataset *dataset, struct raw *raw, struct r
 /* The bytes that the record at PREFIX takes in the file, or 0 if it cannot be one of this data set. */
 static ALWAYS_INLINE size_t prefixed_size(const struct dataset *dataset, const uint8_t *prefix)
 {
-    prefetch_ahead(prefix); /* since each length is needed to find the next */
     const size_t word = load_be32(prefix), lrecl = dataset->format.lrecl;
     if (!dataset->format.variable)
         return word == lrecl || (dataset->format.open && word < lrecl) ? word + RDW_LENGTH : 0;
@@ -60,11 +59,26 @@ static ALWAYS_INLINE size_t prefixed_size(const struct dataset *dataset, const u
     return size >= RDW_LENGTH && size <= lrecl ? size : 0;
 }
 
+/* Where a prefix repeats the one before, the processor goes on to the next record without waiting for it. */
+struct last_prefix {
+    uint64_t word; /* UINT64_MAX at first */
+    size_t size;
+};
+
+static ALWAYS_INLINE size_t next_size(const struct dataset *dataset, const uint8_t *prefix, struct last_prefix *last)
+{
+    prefetch_ahead(prefix); /* since each length is needed to find the next */
+    if (UNLIKELY(load_be32(prefix) != last->word))
+        *last = (struct last_prefix){ load_be32(prefix), prefixed_size(dataset, prefix) };
+    return last->size;
+}
+
 static size_t whole_prefixed(const struct dataset *dataset, struct raw raw)
 {
+    struct last_prefix last = { UINT64_MAX };
     size_t at = 0;
     while (at + RDW_LENGTH <= raw.length) {
-        const size_t size = prefixed_size(dataset, raw.data + at);
+        const size_t size = next_size(dataset, raw.data + at, &last);
         if (size == 0)
             return raw.length;
         if (at + size > raw.length)
@@ -110,12 +124,15 @@ static bool split_prefixed(const struct dataset *dataset, struct raw *raw, struc
 {
     struct raw rest = *raw;
     struct record_buffer out = *buffer;
+    const bool variable = dataset->format.variable, needs_rdw = dataset->filedata == FILEDATA_RECORD;
+    struct last_prefix last = { UINT64_MAX };
     while (rest.length >= RDW_LENGTH && !record_buffer_full(&out)) {
-        const size_t size = prefixed_size(dataset, rest.data);
+        const size_t size = next_size(dataset, rest.data, &last);
         if (size == 0 || size > rest.length)
             break;
-        if (dataset->format.variable) {
-            rdw_store(rest.data, size);
+        if (variable) {
+            if (needs_rdw)
+                rdw_store(rest.data, size);
             add_in_place(&out, rest.data, size);
         } else {
             add_in_place(&out, rest.data + RDW_LENGTH, size - RDW_LENGTH);
