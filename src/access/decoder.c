@@ -233,42 +233,58 @@ static bool convert_some(struct decoder *decoder, struct layer *layer, struct ro
     return true;
 }
 
-/* Adds to what LAYER has ready, or finds that it has ended. */
-static bool fill(struct decoder *decoder, struct layer *layer, struct lane *lane)
+/* Puts some of LAYER's bytes in OUT, which has room for half a layer, or finds that it has ended. */
+static bool produce(struct decoder *decoder, struct layer *layer, struct room *out, struct lane *lane)
 {
     if (diag_failed(&layer->fault)) {
         lane->diag = layer->fault;
         return false;
     }
+    return layer->convert ? convert_some(decoder, layer, out, lane) : read_file(decoder, out, lane);
+}
+
+/* Adds to what LAYER has ready. */
+static bool fill(struct decoder *decoder, struct layer *layer, struct lane *lane)
+{
     layer->ready.data = memmove(layer->buffer, layer->ready.data, layer->ready.length);
     struct room out = { layer->buffer + layer->ready.length, layer->buffer + LAYER_SIZE };
-    const bool filled =
-        layer->convert ? convert_some(decoder, layer, &out, lane) : read_file(decoder, &out, lane);
+    const bool filled = produce(decoder, layer, &out, lane);
     layer->ready.length = (size_t)(out.at - layer->buffer);
     return filled;
+}
+
+/* The top layer's buffer serves only blocks that are too small to be converted into. */
+static bool read_some(struct decoder *decoder, struct room *out, struct lane *lane)
+{
+    struct layer *top = decoder->top;
+    if (top->ready.length == 0 && room_left(out) >= LAYER_SIZE / 2)
+        return produce(decoder, top, out, lane);
+    if (top->ready.length == 0 && !fill(decoder, top, lane))
+        return false;
+    const size_t size = size_min(top->ready.length, room_left(out));
+    out->at = mempcpy(out->at, top->ready.data, size);
+    raw_advance(&top->ready, size);
+    return true;
 }
 
 bool decoder_read(struct decoder *decoder, uint8_t *bytes, struct lane *lane, struct stream_read *read)
 {
     struct layer *top = decoder->top;
-    const size_t wanted = read->size;
-    read->size = 0;
-    while (read->size < wanted && !(top->ended && top->ready.length == 0)) {
+    struct room out = { bytes, bytes + read->size };
+    const size_t may_spare = read->size >= LAYER_SIZE ? LAYER_SIZE / 2 : 0;
+    while (room_left(&out) > may_spare && !(top->ended && top->ready.length == 0)) {
         /* What has come from a pipe is not held up for more. */
-        if (top->ready.length == 0 && read->size > 0 && !decoder->input->seekable)
+        if (top->ready.length == 0 && out.at > bytes && !decoder->input->seekable)
             break;
-        if (top->ready.length == 0 && !fill(decoder, top, lane)) {
-            if (read->size == 0)
+        if (!read_some(decoder, &out, lane)) {
+            if (out.at == bytes)
                 return false;
             top->fault = lane->diag;
             lane->diag.message = NO_MESSAGE;
             break;
         }
-        const size_t size = size_min(top->ready.length, wanted - read->size);
-        memcpy(bytes + read->size, top->ready.data, size);
-        raw_advance(&top->ready, size);
-        read->size += size;
     }
+    read->size = (size_t)(out.at - bytes);
     read->ended = top->ended && top->ready.length == 0;
     decoder->input->incomplete = decoder->reframer.incomplete;
     return true;
