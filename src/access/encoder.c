@@ -117,6 +117,20 @@ static bool put_text(struct encoder *encoder, struct span text, struct diag *dia
     return true;
 }
 
+struct span encoder_spell(const struct encoder *encoder, struct span *text, struct room room)
+{
+    const struct encoding *encoding = encoder->dataset->encoding;
+    const uint8_t *start = room.at;
+    while (!encoding->has_state && text->length > 0 && room_left(&room) >= KIB)
+        encoding_spell(encoding, text, &room);
+    return (struct span){ start, (size_t)(room.at - start) };
+}
+
+bool encoder_put_spelt(struct encoder *encoder, struct span spelt, struct diag *diag)
+{
+    return spelt.length == 0 || emit(encoder, spelt.data, spelt.length, diag);
+}
+
 static bool end_text(struct encoder *encoder, struct diag *diag)
 {
     struct room out = { encoder->staging, encoder->staging + BUFFER_SIZE };

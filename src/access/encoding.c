@@ -202,7 +202,7 @@ static ALWAYS_INLINE size_t copy_ascii(uint8_t *to, const uint8_t *from, size_t 
     return done;
 }
 
-static void put_from_table(const struct encoding *encoding, struct span *text, struct room *out)
+void encoding_spell(const struct encoding *encoding, struct span *text, struct room *out)
 {
     const size_t widest = sizeof(struct spelling), count = size_min(text->length, room_left(out) / widest);
     const bool keeps_ascii = encoding->keeps_ascii;
@@ -228,7 +228,7 @@ bool speller_put(struct speller *speller, struct span *text, struct room *out, s
     if (encoding->charset->multibyte)
         return put_multibyte(speller, text, out, diag);
     if (!encoding->has_state) {
-        put_from_table(encoding, text, out);
+        encoding_spell(encoding, text, out);
         return true;
     }
     wchar_t codes[CHARACTERS_AT_ONCE];

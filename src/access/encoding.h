@@ -28,6 +28,9 @@ struct encoding {
 const struct encoding *encoding_load(struct arena *arena, const struct dd *dd, const struct charset *charset,
                                      struct diag *diag);
 
+/* As speller_put, for an encoding that has no state. */
+void encoding_spell(const struct encoding *encoding, struct span *text, struct room *out);
+
 /* The state of writing one file, behind its mark or its old contents.  It ends with the arena. */
 struct speller;
 struct speller *speller_create(struct arena *arena, const struct encoding *encoding);

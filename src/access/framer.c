@@ -173,8 +173,8 @@ static void put_slots(const struct framer *framer, struct batch batch, struct re
     }
 }
 
-/* Spares the copy if the records already lie as the file holds them, as a reader's or a sort's often do: end to
- * end, or AS_LINES with a line feed behind each.  False if they do not. */
+/* Spares the copy if the records already lie as the file holds them, as a reader's or a sort's often do: end
+ * to end, or AS_LINES with a line feed behind each.  False if they do not. */
 static ALWAYS_INLINE bool refer_to_all(const struct framer *framer, struct batch batch,
                                        struct record_buffer *buffer, bool as_lines)
 {

@@ -65,7 +65,8 @@ struct last_prefix {
     size_t size;
 };
 
-static ALWAYS_INLINE size_t next_size(const struct dataset *dataset, const uint8_t *prefix, struct last_prefix *last)
+static ALWAYS_INLINE size_t next_size(const struct dataset *dataset, const uint8_t *prefix,
+                                      struct last_prefix *last)
 {
     prefetch_ahead(prefix); /* since each length is needed to find the next */
     if (UNLIKELY(load_be32(prefix) != last->word))

@@ -290,8 +290,7 @@ static bool gather_next(struct stream *stream, struct lane *lane, struct batch *
     batch->last = cursor->rest.count == 0;
     batch->final = batch->last && cursor->final;
     if (gather->options.progress)
-        progress_add(gather->options.progress,
-                     batch_size(gather, *batch) - batch->count * spacing(gather));
+        progress_add(gather->options.progress, batch_size(gather, *batch) - batch->count * spacing(gather));
     return true;
 }
 

@@ -225,8 +225,10 @@ static void start_gather(const struct sorter *sorter, struct round_maker *maker,
 {
     const struct sorter_spec *spec = &sorter->spec;
     gather_start(sorter->gather, maker,
-                 (struct gather_options){
-                     .progress = progress, .with_keys = spec->shows_keys, .as_lines = spec->gives_lines, .on_one_lane = spec->is_side });
+                 (struct gather_options){ .progress = progress,
+                                          .with_keys = spec->shows_keys,
+                                          .as_lines = spec->gives_lines,
+                                          .on_one_lane = spec->is_side });
 }
 
 bool sorter_finish(struct sorter *sorter, struct worker *worker, struct diag *diag)

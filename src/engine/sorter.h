@@ -20,9 +20,9 @@ struct sorter_spec {
     struct progress *progress;
     /* Whether it feeds a join, which then reports the progress, and reads on one lane. */
     bool is_side;
-    bool shows_keys; /* each record that comes out lies behind its key: see item_key */
+    bool shows_keys;  /* each record that comes out lies behind its key: see item_key */
     bool gives_lines; /* a line feed follows each, so that a text output need not copy them */
-    bool may_dedup;  /* it may drop any record but the first of a key, rather than fetch or spill it */
+    bool may_dedup;   /* it may drop any record but the first of a key, rather than fetch or spill it */
     const struct fold_rules *fold_rules; /* by which it may add records to the first of their key, or NULL */
 };
 

@@ -19,6 +19,7 @@ enum buffer_use {
     BUFFER_DEALT,
     BUFFER_RECODED,
     BUFFER_FRAMED,
+    BUFFER_SPELT,
     BUFFER_USES
 };
 

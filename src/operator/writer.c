@@ -17,6 +17,7 @@ struct writing {
     struct op op;
     struct writer *writer;
     struct record_buffer *buffers;
+    struct record_buffer *spelt; /* with ENCODING= */
     atomic_bool begun;
 
     struct gate gate; /* guards the rest, and the writer's encoder */
@@ -133,14 +134,24 @@ static bool check_keys(struct writing *writing, const struct record_buffer *buff
     return true;
 }
 
-/* In the gate.  BYTES frame the records of BUFFER. */
+/* Enters the gate.  BYTES frame the records of BUFFER. */
 static bool put_framed(struct writing *writing, struct lane *lane, const struct record_buffer *buffer,
                        struct span bytes)
 {
     const struct writer *writer = writing->writer;
+    struct span spelt = { NULL, 0 };
+    if (writing->spelt) {
+        uint8_t *room = writing->spelt[lane->index].bytes;
+        spelt = encoder_spell(
+            writer->encoder, &bytes,
+            (struct room){ room, room + writing->spelt[lane->index].most_bytes + WIDEST_RECORD });
+    }
+    if (!gate_enter(&writing->gate, lane))
+        return false;
     if (writer->loader)
         return loader_put(writer->loader, lane, buffer->records, buffer->count);
     return check_keys(writing, buffer, &lane->diag) &&
+           encoder_put_spelt(writer->encoder, spelt, &lane->diag) &&
            encoder_put(writer->encoder, bytes.data, bytes.length, &lane->diag);
 }
 
@@ -158,7 +169,7 @@ static bool write_records(struct writing *writing, struct lane *lane, struct fra
             return false;
         writing->op.out += buffer->count;
         control_totals_add(&writer->totals, buffer->records, buffer->count, is_heading);
-        if (!gate_enter(&writing->gate, lane) || !put_framed(writing, lane, buffer, bytes))
+        if (!put_framed(writing, lane, buffer, bytes))
             return false;
     }
     return true;
@@ -220,6 +231,7 @@ static void open_writing(struct op *op, struct wiring *wiring)
     writing->buffers = filedata_is_export(writer->framer->dataset->filedata)
                            ? export_buffers(writer->framer, wiring)
                            : wiring_buffers(wiring, BUFFER_FRAMED);
+    writing->spelt = writer->framer->dataset->encoding ? wiring_buffers(wiring, BUFFER_SPELT) : NULL;
     writer->encoder = encoder_create(wiring->arena, writer->framer->dataset, writer->output, writer->digest,
                                      writer->has_workers ? wiring->limits.lanes : 0);
     if (writer->loader)
