@@ -29,6 +29,17 @@ static bool check_text(const char *name, struct span text, struct diag *diag)
                                     : "Save the cards as UTF-8, and not as UTF-16 or \"Unicode\".");
 }
 
+/* Refuses a file of 80-column cards that has no line ends, since only its first card would be read. */
+static bool check_one_card(const struct card *card, struct diag *diag)
+{
+    const char *rest = utf8_skip(card->text, CARD_COLUMNS);
+    if (text_is_blank(rest) || card_place(card, rest, rest + strlen(rest)).width % CARD_COLUMNS != 0)
+        return true;
+    diag_fail(diag, SST004A, "%s is cards of %d columns with no line ends between them", card->source,
+              CARD_COLUMNS);
+    return diag_advise(diag, "Transfer it as text, or put each card on a line of its own.");
+}
+
 /* Drops the delimiter that ended the cards in their JCL, if nothing comes after it.  An IDCAMS comment starts
  * with the same two characters, and is kept. */
 static void drop_delimiter(struct source *source, size_t first)
@@ -78,6 +89,9 @@ bool source_add(struct source *source, struct arena *arena, const char *name, st
             return diag_fail(diag, SST013A, "%s:%zu: the line has more than %d bytes", name, number,
                              MAX_FIXED_LRECL);
     }
+    if (!source->free_form && source->cards.count == first + 1 &&
+        !check_one_card(source->cards.items[first], diag))
+        return false;
     drop_delimiter(source, first);
     return true;
 }

@@ -8,6 +8,7 @@
 #include "plan/parts.h"
 
 #define MOST_UTF8_BYTES 4
+#define SEQUENCE_COLUMNS 8
 
 /* The length of its records, or 0 if it holds none of a fixed length. */
 static size_t image_length(const struct dd *dd, struct span text, uint8_t blank)
@@ -18,9 +19,11 @@ static size_t image_length(const struct dd *dd, struct span text, uint8_t blank)
         return dd->lrecl;
     const size_t length = dd->lrecl ? dd->lrecl : CARD_COLUMNS;
     const bool has_lines = memchr(text.data, '\n', text.length) || memchr(text.data, '\r', text.length);
-    return !has_lines && text.length % length == 0 && (dd->lrecl || text.data[text.length - 1] == blank)
-               ? length
-               : 0;
+    if (has_lines || text.length % length != 0)
+        return 0;
+    /* A last card ends in blanks, or has one before its sequence number. */
+    const uint8_t *end = text.data + text.length;
+    return dd->lrecl || end[-1] == blank || end[-1 - SEQUENCE_COLUMNS] == blank ? length : 0;
 }
 
 /* Without the blanks, or the zeros, that pad it. */
