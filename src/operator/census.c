@@ -50,8 +50,8 @@ struct words {
 /* A field's bytes, but for zeros and X'FF', which are at home in any page. */
 struct field_census {
     size_t bytes, printable[PAGES];
-    struct variety ebcdic; /* of its bytes that would make a word there */
-    size_t matches;        /* records in which it holds the constant that is sought, but in the other page */
+    struct variety variety[PAGES]; /* of its bytes that would make a word */
+    size_t matches[PAGES];         /* records in which it holds the constant that is sought */
 };
 
 struct key_column {
@@ -164,17 +164,22 @@ static void count_field(const struct census *census, struct field_census *field,
 {
     const struct charset *charset = census->all->dialect->charset;
     const uint8_t *to_other = charset->ebcdic ? charset->to_latin1 : charset->to_ebcdic;
-    size_t same = 0;
-    while (same < size_min(bytes.length, sought.length) && bytes.data[same] == to_other[sought.data[same]])
-        same++;
-    field->matches += same > 0 && same == sought.length;
+    for (enum page_evidence page = PAGE_ASCII; sought.length > 0 && page < PAGES; page++) {
+        const bool is_own = (page == PAGE_EBCDIC) == charset->ebcdic;
+        size_t same = 0;
+        while (same < size_min(bytes.length, sought.length) &&
+               bytes.data[same] == (is_own ? sought.data[same] : to_other[sought.data[same]]))
+            same++;
+        field->matches[page] += same == sought.length;
+    }
     for (size_t i = 0; i < size_min(bytes.length, SAMPLED_BYTES); i++) {
         const uint8_t byte = bytes.data[i];
         field->bytes += !is_filler(byte);
-        for (enum page_evidence page = PAGE_ASCII; page < PAGES; page++)
+        for (enum page_evidence page = PAGE_ASCII; page < PAGES; page++) {
             field->printable[page] += census->classes[page][byte] & IS_PRINTABLE;
-        if (census->classes[PAGE_EBCDIC][byte] & MAKES_WORD)
-            learn(&field->ebcdic, byte);
+            if (census->classes[page][byte] & MAKES_WORD)
+                learn(&field->variety[page], byte);
+        }
     }
 }
 
@@ -206,22 +211,25 @@ static bool records_are_in(const struct census *census, enum page_evidence page)
            size_min(words->variety.count, FULL_VARIETY) * words->in_rare > odds[page].weight * census->bytes;
 }
 
-/* The records tell, unless the field is text in the other page alone.  Where they have no more of the other
- * page's words than numbers would spell, a field can tell by itself.  The files of a join have a census each,
- * so its own records tell only by a constant. */
+static bool field_is_in(const struct field_census *field, enum page_evidence page, bool by_variety)
+{
+    return is_text_in(field, page) &&
+           (field->matches[page] >= 2 ||
+            (by_variety && field->variety[page].count >= LEAST_VARIETY && !is_text_in(field, !page)));
+}
+
+/* The records tell, unless the field speaks against them.  Where they have no more of the other page's words
+ * than numbers would spell, the field tells by itself, though for ASCII only by its constant.  The files of a
+ * join have a census each, so its own records tell only by a constant in EBCDIC. */
 static bool is_plainly_in(const struct census *census, enum page_evidence page, size_t index)
 {
     const struct field_census *field = &census->fields[index];
     const bool is_joined = census->all->is_joined,
                is_whole = census->all->list.items[index].field.length == 0;
     if (!is_joined && records_are_in(census, page))
-        return is_whole || is_text_in(field, page) || !is_text_in(field, !page);
-    if (is_whole || !is_text_in(field, page) ||
-        odds[!page].share * census->words[!page].bytes >= census->bytes)
-        return false;
-    return page == PAGE_ASCII ? !is_joined && field->matches >= 2
-                              : field->matches >= 2 || (!is_joined && field->ebcdic.count >= LEAST_VARIETY &&
-                                                        !is_text_in(field, PAGE_ASCII));
+        return is_whole || !field_is_in(field, !page, true);
+    return !is_whole && odds[!page].share * census->words[!page].bytes < census->bytes &&
+           (page == PAGE_EBCDIC || !is_joined) && field_is_in(field, page, page == PAGE_EBCDIC && !is_joined);
 }
 
 static bool judge_pages(struct census *census, struct diag *diag)

@@ -100,9 +100,10 @@ static void list_page(struct assumption_lister *lister, struct uses uses)
     if (is_mixed && lister->task->dialect.charset->ebcdic)
         return;
     for (const struct use *use = uses.list.items; use < LIST_END(uses.list); use++) {
-        const bool ranks = use->kind == USE_KEY &&
-                           (use->field.format->family == FAMILY_ASCII_ORDER ||
-                            (options->collate_ebcdic && (!use->field.format->codec || use->key->is_text)));
+        const bool ranks =
+            use_orders(use) &&
+            (use->field.format->family == FAMILY_ASCII_ORDER ||
+             (options->collate_ebcdic && (!use->field.format->codec || (use->key && use->key->is_text))));
         const bool is_numeral = (use->kind == USE_NUMBER || use->kind == USE_KEY) &&
                                 !format_sorts_as_bytes(use->field.format) && !use_is_binary(use) &&
                                 !format_is(use->field.format, "PD");

@@ -102,7 +102,7 @@ static void add_field(struct rival *rival, enum trial_step_kind kind, struct fie
 }
 
 /* A trial sees one record at a time, so WHEN=GROUP never takes effect in it.  This compares the clause's key,
- * END and PUSH columns instead. */
+ * END and what PUSH reads or writes instead. */
 static void add_group_clause(struct rival *rival, const struct clause *ours, const struct clause *theirs)
 {
     struct scope scope = rival->scope;
@@ -113,9 +113,12 @@ static void add_group_clause(struct rival *rival, const struct clause *ours, con
     if (ours->end)
         add_filter(rival, TRIAL_TEST, filter_compile(&scope, ours->end, false),
                    (struct inclusion){ theirs->end }, ours->place);
-    for (size_t i = 0; rival->trial->alphabet && i < ours->items.count; i++) {
-        end = item_offset(&ours->items.items[i], end) + item_width(&ours->items.items[i]);
-        add_field(rival, TRIAL_COLUMNS, (struct field){ 0, end, .place = ours->items.items[i].place });
+    for (const struct item *item = ours->items.items; item < LIST_END(ours->items); item++) {
+        end = item_offset(item, end) + item_width(item);
+        if (rival->trial->alphabet)
+            add_field(rival, TRIAL_COLUMNS, (struct field){ 0, end, .place = item->place });
+        else if (item->field.length > 0)
+            add_field(rival, TRIAL_VALUE, item->field);
     }
 }
 
@@ -173,6 +176,21 @@ static void add_detours(struct rival *rival, struct trial_step step,
     }
 }
 
+/* Each record of a trial may open a group.  So STEP also gets a detour for a record that comes after the
+ * group's end, and keeps the bytes that PUSH would cover. */
+static void add_ungrouped_detour(struct rival *rival, struct trial_step step, const struct reformat *stated)
+{
+    struct trial_detour detour = { rival->trial->steps.count - 1 };
+    bool *ends = NEW_ARRAY(rival->scope.arena, bool, stated->clauses.count), any = false;
+    for (size_t i = 0; i < stated->clauses.count; i++)
+        any |= ends[i] = stated->clauses.items[i].key.length > 0 &&
+                         (stated->clauses.items[i].records > 0 || stated->clauses.items[i].end);
+    for (enum side side = SIDE_OURS; any && side < SIDES; side++)
+        detour.programs[side] = program_without(&rival->scope, step.programs[side], ends, SIZE_MAX, NULL);
+    if (any)
+        *LIST_ADD(rival->scope.arena, rival->trial->detours) = detour;
+}
+
 static void add_program(struct rival *rival, const struct program *ours, const struct reformat *stated,
                         const struct reformat *theirs, struct place place)
 {
@@ -189,6 +207,8 @@ static void add_program(struct rival *rival, const struct program *ours, const s
     struct trial_step *step = add_step(rival, program ? TRIAL_PROGRAM : TRIAL_DIFFERS, place);
     step->programs[SIDE_OURS] = ours;
     step->programs[SIDE_RIVAL] = program;
+    if (program)
+        add_ungrouped_detour(rival, *step, stated);
     if (program && (rival->trial->alphabet || find_doubtful(&rival->task->deck, CONSTANT_HEX, &place)))
         add_detours(rival, *step, (const struct reformat *[]){ stated, theirs });
     rival->history = add_history(rival, ours);

@@ -288,14 +288,19 @@ bool use_is_binary(const struct use *use)
            (format->codec && format->codec->writes_binary);
 }
 
-bool use_collates_text(const struct use *use, const struct dialect *dialect)
+bool use_orders(const struct use *use)
 {
     const struct cond *test = use->test;
-    const bool orders = test ? (test->kind == COND_FIELD ||
-                                (test->kind == COND_CONSTANT && test->constant.kind == CONSTANT_HEX)) &&
-                                   test->outcomes != OUTCOME_EQUAL && test->outcomes != OUTCOME_UNEQUAL
-                             : use->key != NULL;
-    return orders && !use->field.parsed && dialect->collate_ebcdic &&
+    if (!test)
+        return use->key != NULL;
+    return (test->kind == COND_FIELD ||
+            (test->kind == COND_CONSTANT && test->constant.kind == CONSTANT_HEX)) &&
+           test->outcomes != OUTCOME_EQUAL && test->outcomes != OUTCOME_UNEQUAL;
+}
+
+bool use_collates_text(const struct use *use, const struct dialect *dialect)
+{
+    return use_orders(use) && !use->field.parsed && dialect->collate_ebcdic &&
            ((use->key && use->key->is_text) ||
             (use->field.format->family == FAMILY_CHARACTER && !dialect->chalt));
 }

@@ -46,8 +46,10 @@ size_t view_source(const struct view *view, size_t offset);
 /* Whether USE takes its field for a packed or binary number. */
 bool use_is_binary(const struct use *use);
 
-/* Whether --collate ebcdic ranks the field as characters on the word of its format alone: as a key, or in a
- * test of order against hex or another field. */
+/* Whether the field is a key, or is tested for its order against hex or another field. */
+bool use_orders(const struct use *use);
+
+/* Whether --collate ebcdic then ranks it as characters, on the word of its format alone. */
 bool use_collates_text(const struct use *use, const struct dialect *dialect);
 
 /* Whether the outputs get other records than the task's, as they do from an ICETOOL operator that prints. */
