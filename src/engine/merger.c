@@ -52,29 +52,47 @@ struct merger {
     struct merge_slot slots[MOST_SLOTS];
 };
 
-/* Copies as many of the backlog's records as there is room for, and returns their number. */
+/* Copies to TO as many of COUNT records as lie close behind one another, as those of a block do, and fit in
+ * ROOM bytes.  The first does.  Returns their number. */
+static size_t copy_stretch(const struct record *records, size_t count, uint8_t *to, size_t room,
+                           struct record *copies)
+{
+    const uintptr_t start = (uintptr_t)records->data;
+    size_t size = 0, taken = 0;
+    for (; taken < count; taken++) {
+        const struct record record = records[taken];
+        const size_t offset = (uintptr_t)record.data - start;
+        if (offset - size > ITEM_TAG_SIZE || offset + record_length(record) > room)
+            break;
+        copies[taken] = (struct record){ to + offset, record.tag };
+        size = offset + record_length(record);
+    }
+    memcpy(to, records->data, size);
+    return taken;
+}
+
+/* Copies as many of the backlog's records as there is room for, and returns their number.  A spare byte
+ * behind each stretch keeps even an empty record before the head. */
 static size_t admit(const struct merger *merger, struct merge_window *window)
 {
     const struct batch *batch = &window->backlog.rest;
     const size_t ring_size = merger->maker.slots * merger->share;
     const size_t most = size_min(batch->count, merger->most_waiting - window->count);
     struct record *waiting = window->waiting + window->count;
-    size_t room = merger->share - window->span, head = window->head, count = 0;
-    for (; count < most; count++) {
-        const size_t size = item_size(record_length(batch->records[count]));
-        const bool wraps = head + size > ring_size;
-        const size_t cost = wraps ? ring_size - head + size : size;
-        if (cost > room)
+    size_t count = 0;
+    while (count < most) {
+        const size_t least = record_length(batch->records[count]) + 1;
+        const bool wraps = window->head + least > ring_size;
+        const size_t head = wraps ? 0 : window->head,
+                     span = window->span + (wraps ? ring_size - window->head : 0);
+        if (span + least > merger->share)
             break;
-        head = wraps ? 0 : head;
-        prefetch_ahead(window->ring + head);
-        prefetch_ahead(batch->records[count].data);
-        waiting[count] = item_store(window->ring + head, batch->records[count]);
-        head += size;
-        room -= cost;
+        count += copy_stretch(batch->records + count, most - count, window->ring + head,
+                              size_min(merger->share - span, ring_size - head) - 1, waiting + count);
+        window->head =
+            (size_t)(waiting[count - 1].data - window->ring) + record_length(waiting[count - 1]) + 1;
+        window->span = span + window->head - head;
     }
-    window->head = head;
-    window->span = merger->share - room;
     return count;
 }
 
@@ -169,7 +187,7 @@ static void release(const struct merger *merger, struct merge_window *window, si
     memmove(window->waiting, window->waiting + count, window->count * sizeof *window->waiting);
     window->span = 0;
     if (window->count > 0) {
-        const size_t first = (size_t)(window->waiting[0].data - ITEM_TAG_SIZE - window->ring);
+        const size_t first = (size_t)(window->waiting[0].data - window->ring);
         window->span =
             window->head + (first < window->head ? 0 : merger->maker.slots * merger->share) - first;
     }
