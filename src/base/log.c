@@ -8,6 +8,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "base/typo.h"
 #include "base/utf8.h"
 #include "base/visible.h"
@@ -120,64 +121,36 @@ void log_append(struct log *log, const struct log *from)
         log_append_entry(log, from, &from->entries.items[i]);
 }
 
-/* The text of a listing.  While START is NULL, writing to it only measures its length. */
-struct log_page {
-    char *start;
-    size_t length;
-    bool coloured;
-};
-
-static void put(struct log_page *page, const char *text, size_t length)
-{
-    if (page->start)
-        memcpy(page->start + page->length, text, length);
-    page->length += length;
-}
-
 /* STYLE is an ECMA-48 escape code, or NULL. */
-static void put_styled(struct log_page *page, const char *style, const char *text, size_t length)
+static const char *styled(struct arena *arena, const char *style, const char *text)
 {
-    static const char plain[] = "\033[0m";
-    const bool styled = page->coloured && style && length > 0;
-    if (styled)
-        put(page, style, strlen(style));
-    put(page, text, length);
-    if (styled)
-        put(page, plain, strlen(plain));
+    return style && *text ? arena_format(arena, "%s%s\033[0m", style, text) : text;
 }
 
-static void put_entry(struct log_page *page, const struct log_entry *entry)
+static void add_lines(struct arena *arena, struct texts *lines, const struct log_entry *entry, bool coloured)
 {
     static const char *const colours[] = {
         [SEVERITY_WARNING] = "\033[1;35m", [SEVERITY_ERROR] = "\033[1;31m"
     };
-    const char *colour = colours[entry->severity], *id = message_id(entry->message);
-    put_styled(page, colour, id, strlen(id));
-    put(page, " 0 ", *id ? 3 : 0);
-    put_styled(page, colour ? "\033[1m" : NULL, entry->text, strlen(entry->text));
-    put(page, "\n", 1);
-    for (const char *line = entry->detail; *line;) {
-        const size_t length = strcspn(line, "\n");
-        const bool is_caret = strspn(line, " \t^~") == length;
-        put_styled(page, is_caret ? colour : NULL, line, length);
-        put(page, "\n", 1);
-        line += length + (line[length] != '\0');
+    const char *colour = coloured ? colours[entry->severity] : NULL, *id = message_id(entry->message);
+    TEXTS_ADD(arena, *lines, "%s%s%s", styled(arena, colour, id), *id ? " 0 " : "",
+              styled(arena, colour ? "\033[1m" : NULL, entry->text));
+    for (char *rest = arena_format(arena, "%s", entry->detail); rest && *rest;) {
+        const char *line = strsep(&rest, "\n");
+        const bool is_caret = !line[strspn(line, " \t^~")];
+        *LIST_ADD(arena, *lines) = styled(arena, is_caret ? colour : NULL, line);
     }
-}
-
-static void put_entries(struct log_page *page, const struct log *log, enum severity least)
-{
-    for (size_t i = log->printed; i < log->entries.count; i++)
-        if (log->entries.items[i].severity >= least)
-            put_entry(page, &log->entries.items[i]);
 }
 
 const char *log_take(struct log *log, enum severity least, bool coloured)
 {
-    struct log_page page = { .coloured = coloured };
-    put_entries(&page, log, least);
-    page = (struct log_page){ arena_alloc(log->arena, page.length + 1), 0, coloured };
-    put_entries(&page, log, least);
+    struct arena *scope = arena_child(log->arena);
+    struct texts lines = { NULL };
+    for (size_t i = log->printed; i < log->entries.count; i++)
+        if (log->entries.items[i].severity >= least)
+            add_lines(scope, &lines, &log->entries.items[i], coloured);
+    const char *text = text_join(log->arena, lines, "\n");
+    arena_destroy(scope);
     log->printed = log->entries.count;
-    return page.start;
+    return text;
 }
