@@ -81,40 +81,32 @@ void tail_remember(struct arena *arena, const struct dataset *dataset, struct ou
         output_remember(output, arena_format(arena, "%s%d", form_of(arena, dataset), (int)line_end));
 }
 
-static bool cannot_add(const struct dataset *dataset, const struct diag *cause, struct diag *diag)
-{
-    diag_fail(diag, cause->message, "%s: DISP=MOD cannot add to %s: %s", dataset->dd->name, dataset->dd->path,
-              cause->text);
-    return diag_advise(diag, "%s", cause->advice);
-}
-
 static bool check_start(struct arena *arena, const struct dataset *dataset, struct diag *diag)
 {
     if (!is_undeclared(dataset))
         return true;
-    struct arena *scope = arena_child(arena);
     struct dataset as_bytes = *dataset;
     as_bytes.filedata = FILEDATA_TEXT; /* which has no size to check */
-    struct input *input = NEW(scope, struct input);
-    *input = (struct input){ arena_copy(scope, &as_bytes, sizeof as_bytes) };
-    struct diag cause;
-    bool good = input_open(input, scope, &cause);
+    struct input *input = NEW(arena, struct input);
+    input->dataset = &as_bytes;
+    if (!input_open(input, arena, diag))
+        return false;
     const size_t size = size_min(input->size, SNIFF_SAMPLE);
-    const struct file_sample sample = { { arena_alloc(scope, size), size }, size == input->size };
-    good = good && (size == 0 || (file_read_at(input->fd, sample.raw.data, size, 0) != 0 ||
-                                  sniff_check_old(dataset, sample, &cause)));
-    arena_destroy(scope);
-    return good || cannot_add(dataset, &cause, diag);
+    const struct file_sample sample = { { arena_alloc(arena, size), size }, size == input->size };
+    return size == 0 || file_read_at(input->fd, sample.raw.data, size, 0) != 0 ||
+           sniff_check_old(dataset, sample, diag);
 }
 
+/* If the file is KNOWN by its memo, it need not be decoded. */
 static bool check_old(struct old_contents *old, struct arena *arena, const struct dataset *dataset,
                       bool known, struct diag *diag)
 {
     struct arena *scope = arena_child(arena);
-    struct diag cause;
-    const bool good = (known || decode(old, scope, dataset, &cause)) && check_byte_order(dataset, &cause);
+    const bool good = decoder_is_needed(dataset)
+                          ? (known || decode(old, scope, dataset, diag)) && check_byte_order(dataset, diag)
+                          : check_start(scope, dataset, diag);
     arena_destroy(scope);
-    return good || cannot_add(dataset, &cause, diag);
+    return good || diag_prefix(diag, "%s: DISP=MOD cannot add to %s: ", dataset->dd->name, dataset->dd->path);
 }
 
 static struct tail tail_of(const struct dataset *dataset, struct old_contents old)
@@ -139,11 +131,10 @@ bool tail_find(struct tail *tail, struct arena *arena, const struct dataset *dat
                struct diag *diag)
 {
     struct old_contents old = output_old_contents(output);
-    const bool empty = old.size == 0, decodes = !empty && decoder_is_needed(dataset);
-    const char *form = decodes && old.memo ? form_of(arena, dataset) : NULL;
+    const bool empty = old.size == 0;
+    const char *form = !empty && old.memo && decoder_is_needed(dataset) ? form_of(arena, dataset) : NULL;
     const bool known = form && text_starts(old.memo, form) && strlen(old.memo) == strlen(form) + 1;
-    if (!empty &&
-        !(decodes ? check_old(&old, arena, dataset, known, diag) : check_start(arena, dataset, diag)))
+    if (!empty && !check_old(&old, arena, dataset, known, diag))
         return false;
     *tail = known ? (struct tail){ .line_end = (enum line_end)(old.memo[strlen(form)] - '0') }
                   : tail_of(dataset, old);

@@ -4,26 +4,25 @@
 #include "base/diag.h"
 
 #include <stdio.h>
+#include <string.h>
 
-const char *message_id(enum message message)
-{
-    static const char *const ids[] = {
-        [NO_MESSAGE] = "",
-#define MESSAGE(id, failure) [id] = #id,
-#include "base/messages.def"
-#undef MESSAGE
-    };
-    return ids[message];
-}
-
-static const enum failure failures[] = {
-#define MESSAGE(id, failure) [id] = FAILURE_##failure,
+static const struct {
+    const char *id;
+    enum failure failure;
+} messages[] = {
+    [NO_MESSAGE] = { "" },
+#define MESSAGE(id, failure) [id] = { #id, FAILURE_##failure },
 #include "base/messages.def"
 #undef MESSAGE
 };
 
+const char *message_id(enum message message)
+{
+    return messages[message].id;
+}
+
 /* The cause that a message always has.  Others are given by diag_because. */
-static const enum cause causes[COUNT_OF(failures)] = {
+static const enum cause causes[COUNT_OF(messages)] = {
     [SST013A] = CAUSE_LIMIT,   [SST004A] = CAUSE_FRAMING, [ICE015A] = CAUSE_FRAMING,
     [ICE217A] = CAUSE_FRAMING, [SST310A] = CAUSE_COMMAND, [SST311A] = CAUSE_COMMAND,
     [SST343W] = CAUSE_COMMAND, [SST302A] = CAUSE_SYMBOL
@@ -39,7 +38,8 @@ const char *failure_abend_code(enum failure failure)
 
 bool diag_vfail(struct diag *diag, enum message message, const char *format, va_list arguments)
 {
-    *diag = (struct diag){ .message = message, .failure = failures[message], .cause = causes[message] };
+    *diag =
+        (struct diag){ .message = message, .failure = messages[message].failure, .cause = causes[message] };
     vsnprintf(diag->text, sizeof diag->text, format, arguments);
     return false;
 }
@@ -79,6 +79,19 @@ bool diag_advise(struct diag *diag, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(diag->advice, sizeof diag->advice, format, arguments);
     va_end(arguments);
+    return false;
+}
+
+bool diag_prefix(struct diag *diag, const char *format, ...)
+{
+    const struct diag inner = *diag;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(diag->text, sizeof diag->text, format, arguments);
+    va_end(arguments);
+    strncat(diag->text, inner.text, sizeof diag->text - strlen(diag->text) - 1);
+    diag->place = (struct place){ NULL };
+    diag->origin = 0;
     return false;
 }
 

@@ -83,6 +83,10 @@ __attribute__((format(printf, 3, 0))) bool diag_vfail(struct diag *diag, enum me
                                                       const char *format, va_list arguments);
 PRINTF_LIKE(2) bool diag_advise(struct diag *diag, const char *format, ...);
 
+/* Passes an error on, with words before its text that say where it arose.  They replace its card and record.
+ */
+PRINTF_LIKE(2) bool diag_prefix(struct diag *diag, const char *format, ...);
+
 static inline bool diag_because(struct diag *diag, enum cause cause)
 {
     diag->cause = cause;

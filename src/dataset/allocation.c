@@ -13,17 +13,14 @@ static bool allocate_generation(struct arena *arena, struct dd *dd, struct diag 
     const char *base, *path;
     int relative;
     struct generations group;
-    struct diag cause;
     if (!generation_parse(arena, dd->path, &base, &relative))
         return true;
     const struct path_status literal = path_status(dd->path);
     if (literal.exists && literal.size != UNKNOWN_SIZE)
         return true;
-    if (!generations_list(arena, base, &group, &cause) ||
-        !(path = generations_find(arena, &group, relative, &cause))) {
-        diag_fail(diag, cause.message, "%s: %s", dd->name, cause.text);
-        return diag_advise(diag, "%s", cause.advice);
-    }
+    if (!generations_list(arena, base, &group, diag) ||
+        !(path = generations_find(arena, &group, relative, diag)))
+        return diag_prefix(diag, "%s: ", dd->name);
     dd->relative = dd->path;
     dd->path = path;
     /* Another step may be making the same generation, and neither is to replace the other's. */

@@ -233,14 +233,9 @@ static bool unload(struct runner *runner, const struct dd *staged, const struct 
     from->alternates.count = 0;
     flat->disp = to->disp;
     flat->filedata = to->filedata ? to->filedata : FILEDATA_BINARY;
-    struct diag cause;
-    if (copy_run(&copy, &cause))
-        return staged->filedata != FILEDATA_RELATIVE || check_slots(runner, staged, copy.result.counts.out);
-    diag_fail(&runner->diag, cause.message, "%s: what the program wrote cannot be stored: %s", staged->name,
-              cause.text);
-    runner->diag.failure = cause.failure;
-    runner->diag.cause = cause.cause;
-    return diag_advise(&runner->diag, "%s", cause.advice);
+    if (!copy_run(&copy, &runner->diag))
+        return diag_prefix(&runner->diag, "%s: what the program wrote cannot be stored: ", staged->name);
+    return staged->filedata != FILEDATA_RELATIVE || check_slots(runner, staged, copy.result.counts.out);
 }
 
 /* The records of a KSDS are always copied, since that checks the order of their keys. */
