@@ -4,6 +4,8 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
 #include <strings.h>
 
 #include "base/bytes.h"
@@ -45,6 +47,31 @@ int text_choice(const char *text, const char *const *words)
         if (strcasecmp(text, words[i]) == 0)
             return i;
     return -1;
+}
+
+const char *text_number(const char *text, uint64_t most, uint64_t *number)
+{
+    char *end;
+    errno = 0;
+    *number = strtoull(text, &end, 10);
+    return isdigit((unsigned char)*text) && errno == 0 && *number <= most ? end : NULL;
+}
+
+bool text_is_number(const char *text, uint64_t most, uint64_t *number)
+{
+    const char *end = text_number(text, most, number);
+    return end && !*end;
+}
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void texts_sort(struct texts texts)
+{
+    if (texts.count > 0)
+        qsort(texts.items, texts.count, sizeof *texts.items, compare_texts);
 }
 
 char *text_join(struct arena *arena, struct texts pieces, const char *end)

@@ -1,4 +1,4 @@
-/* text.h - what every language that we read needs of strings: case, prefixes, and choices among words. */
+/* text.h - what every language that we read needs of strings: case, prefixes, numbers and lists. */
 #ifndef SORTSTEP_BASE_TEXT_H
 #define SORTSTEP_BASE_TEXT_H
 
@@ -15,6 +15,18 @@ bool text_is_blank(const char *text);
 
 /* Its length without trailing blanks. */
 size_t text_trimmed_length(const char *text);
+
+/* Reads the digits that TEXT starts with, and gives what follows them.  NULL if there are none, or if their
+ * value is above MOST. */
+const char *text_number(const char *text, uint64_t most, uint64_t *number);
+/* Whether all of TEXT is such a number. */
+bool text_is_number(const char *text, uint64_t most, uint64_t *number);
+
+/* Adds a text that is formatted as by printf. */
+#define TEXTS_ADD(arena, texts, ...) (*LIST_ADD(arena, texts) = arena_format(arena, __VA_ARGS__))
+
+/* In the order of their bytes. */
+void texts_sort(struct texts texts);
 
 /* All of PIECES, each followed by END. */
 char *text_join(struct arena *arena, struct texts pieces, const char *end);

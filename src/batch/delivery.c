@@ -86,8 +86,7 @@ static bool find_arrival(struct batch_job *job, const struct delivery *delivery,
     const int error = digest_add_stretch(digest, job->arena, delivery->path, (uint64_t)delivery->offset,
                                          (uint64_t)delivery->bytes);
     *arrived = !error && strcmp(hex(job->arena, digest_value(digest)), delivery->digest) == 0;
-    return !error || error == ENOENT ||
-           diag_fail(&job->diag, SST003A, "cannot read %s: %s", delivery->path, strerror(error));
+    return error == ENOENT || file_check(error, "read", delivery->path, &job->diag);
 }
 
 static bool read_list(struct deliveries *deliveries, const char *path)

@@ -20,7 +20,7 @@ static bool check_directory(struct batch_job *job)
     if (!error && states.count == 0)
         error = directory_list(job->arena, directory, "part-[0-9]*.json", &states);
     if (error && !file_error_is_absence(error))
-        return diag_fail(&job->diag, SST003A, "cannot read %s: %s", directory, strerror(error));
+        return file_check(error, "read", directory, &job->diag);
     if (states.count == 0)
         return true;
     diag_fail(&job->diag, SST407A, "%s holds a batch that has begun", directory);

@@ -79,7 +79,7 @@ static bool prepare_attempt(struct batch_job *job, struct command_attempt *attem
     for (size_t i = 0; i < stale.count; i++)
         path_remove(arena_format(arena, "%s/%s", attempt->part, stale.items[i]));
     if (error || (error = directory_create_temporary(arena, path_absolute(arena, attempt->part), &directory)))
-        return diag_fail(&job->diag, SST003A, "cannot work in %s: %s", attempt->part, strerror(error));
+        return file_check(error, "work in", attempt->part, &job->diag);
     attempt->input = arena_format(arena, "%s/SORTIN", directory);
     attempt->output = arena_format(arena, "%s/SORTOUT", directory);
     return true;

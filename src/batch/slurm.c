@@ -44,17 +44,16 @@ static const char *const *sbatch_line(const struct batch_job *job, const struct 
     const struct texts own = job->request->sbatch_options;
     struct texts words = { NULL, 0 };
     *LIST_ADD(arena, words) = "sbatch";
-    *LIST_ADD(arena, words) = arena_format(arena, "--job-name=sortstep-%s", slurm->name);
-    *LIST_ADD(arena, words) = arena_format(arena, "--chdir=%s", directory);
-    *LIST_ADD(arena, words) =
-        arena_format(arena, "--output=%s-%s.log", slurm->name, slurm->array.count > 0 ? "%A-%a" : "%j");
+    TEXTS_ADD(arena, words, "--job-name=sortstep-%s", slurm->name);
+    TEXTS_ADD(arena, words, "--chdir=%s", directory);
+    TEXTS_ADD(arena, words, "--output=%s-%s.log", slurm->name, slurm->array.count > 0 ? "%A-%a" : "%j");
     LIST_EXTEND(arena, words, own);
     if (slurm->array.count > 0)
-        *LIST_ADD(arena, words) = arena_format(arena, "--array=%s", array_text(arena, slurm->array));
+        TEXTS_ADD(arena, words, "--array=%s", array_text(arena, slurm->array));
     if (slurm->cluster) /* a job can depend only on one in its own cluster */
-        *LIST_ADD(arena, words) = arena_format(arena, "--clusters=%s", slurm->cluster);
+        TEXTS_ADD(arena, words, "--clusters=%s", slurm->cluster);
     if (slurm->after)
-        *LIST_ADD(arena, words) = arena_format(arena, "--dependency=afterany:%s", slurm->after);
+        TEXTS_ADD(arena, words, "--dependency=afterany:%s", slurm->after);
     *LIST_ADD(arena, words) = "--parsable";
     *LIST_ADD(arena, words) = script;
     *LIST_ADD(arena, words) = NULL;
@@ -95,10 +94,8 @@ bool slurm_submit(struct batch_job *job, struct slurm_job *slurm)
 {
     const char *directory = path_absolute(job->arena, job_path(job, "slurm"));
     const char *script = arena_format(job->arena, "%s/%s.sh", directory, slurm->name);
-    const int error = directory_create(directory);
-    if (error)
-        return diag_fail(&job->diag, SST003A, "cannot create %s: %s", directory, strerror(error));
-    if (!text_write(job->arena, script, script_text(job->arena, slurm->words), false, &job->diag) ||
+    if (!file_check(directory_create(directory), "create", directory, &job->diag) ||
+        !text_write(job->arena, script, script_text(job->arena, slurm->words), false, &job->diag) ||
         !call_sbatch(job, slurm, directory, script))
         return false;
     log_message(job->log, SST475I, "%s is Slurm job %s%s%s", slurm->name, slurm->id,

@@ -11,9 +11,8 @@ static bool add_outputs(struct subplan *subplan, const struct unit_state *unit)
     for (size_t i = 0; i < slice_files(job, unit->number); i++) {
         const bool is_heading = i == job->table.parts; /* no key is routed to it */
         const char *directory = job_path(job, "part-%04zu", i + 1);
-        const int error = is_heading ? 0 : directory_create(directory);
-        if (error)
-            return diag_fail(&job->diag, SST003A, "cannot create %s: %s", directory, strerror(error));
+        if (!is_heading && !file_check(directory_create(directory), "create", directory, &job->diag))
+            return false;
         subplan_add_output(subplan, &job->piece,
                            is_heading ? "the heading" : arena_format(subplan->arena, "part %zu", i + 1),
                            unit_file(job, unit, i))

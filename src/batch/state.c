@@ -164,6 +164,5 @@ bool unit_claim(struct batch_job *job, const struct unit_state *unit, struct are
     const char *claims = arena_format(arena, "%s/" CLAIMS_FILE, job->request->directory);
     const int error = claim_take(arena, claims, claim_number(unit));
     *taken = !error;
-    return !error || error == EAGAIN ||
-           diag_fail(&job->diag, SST003A, "cannot lock %s: %s", claims, strerror(error));
+    return error == EAGAIN || file_check(error, "lock", claims, &job->diag);
 }

@@ -77,7 +77,7 @@ bool document_read(struct arena *arena, const char *path, json_t **json, struct 
     const int error = file_read_whole(arena, path, MAX_DOCUMENT_SIZE, &text);
     *json = error ? NULL : json_held(arena, json_loadb((const char *)text.data, text.length, 0, NULL));
     if (error)
-        return error == ENOENT || diag_fail(diag, SST003A, "cannot read %s: %s", path, strerror(error));
+        return error == ENOENT || file_check(error, "read", path, diag);
     const json_t *schema = json_object_get(*json, "schema");
     if (!schema)
         return changed(path, diag);

@@ -33,10 +33,8 @@ static bool print_symbols(struct arena *arena, const char *path, struct copybook
     struct source source = { .free_form = false };
     struct copybook copybook = { .record.length = 0 };
     struct span text;
-    const int error = file_read_whole(arena, path, MAX_SOURCE_SIZE, &text);
-    if (error)
-        return diag_fail(diag, SST003A, "cannot read %s: %s", path, strerror(error));
-    if (!source_add(&source, arena, path, text, diag) ||
+    if (!file_check(file_read_whole(arena, path, MAX_SOURCE_SIZE, &text), "read", path, diag) ||
+        !source_add(&source, arena, path, text, diag) ||
         !copybook_read(&copybook, arena, &source, path, request.variable, request.compiler, diag))
         return false;
     const bool is_seen = isatty(STDOUT_FILENO); /* in a file, constants have to keep their bytes */

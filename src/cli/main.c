@@ -126,10 +126,9 @@ static bool is_curious(struct arena *arena, char *const *argv)
 
 static int run(struct arena *arena, char *const *argv)
 {
-    const char *slash = strrchr(argv[0], '/');
     const struct command *command = command_named(argv[1]);
     struct diag diag;
-    const char *link = slash ? slash + 1 : argv[0];
+    const char *link = basename(argv[0]);
     if (strcmp(link, "icetool") == 0 || takefile_is_command(link))
         command = command_named(link);
     else if (command)

@@ -37,25 +37,14 @@ bool take_directory(struct arguments *arguments, const char *text, void *member)
     return path_status(text).is_directory && take_text(arguments, text, member);
 }
 
-/* Gives what follows the digits, or NULL if there are none or too many. */
-static const char *read_number(const char *text, size_t *number)
-{
-    char *end;
-    errno = 0;
-    *number = strtoull(text, &end, 10);
-    return isdigit((unsigned char)*text) && errno == 0 ? end : NULL;
-}
-
 bool take_count(UNUSED struct arguments *arguments, const char *text, void *member)
 {
-    const char *end = read_number(text, member);
-    return end && !*end && *(size_t *)member > 0;
+    return text_is_number(text, SIZE_MAX, member) && *(size_t *)member > 0;
 }
 
 static bool take_header(UNUSED struct arguments *arguments, const char *text, void *member)
 {
-    const char *end = read_number(text, member);
-    return end && !*end && *(size_t *)member <= MAX_HEADING;
+    return text_is_number(text, MAX_HEADING, member);
 }
 
 static bool take_collation(struct arguments *arguments, const char *text, void *member)
@@ -122,7 +111,7 @@ static bool take_now(UNUSED struct arguments *arguments, const char *text, void 
 static bool take_memory(UNUSED struct arguments *arguments, const char *text, void *member)
 {
     size_t number, *size = member;
-    const char *unit = read_number(text, &number);
+    const char *unit = text_number(text, SIZE_MAX, &number);
     if (!unit || number == 0)
         return false;
     if (strcmp(unit, "%") == 0) {
@@ -136,8 +125,8 @@ static bool take_memory(UNUSED struct arguments *arguments, const char *text, vo
 static bool take_threads(struct arguments *arguments, const char *text, void *member)
 {
     size_t number;
-    const char *unit = read_number(text, &number);
-    if (!unit || number == 0 || number > MAX_THREADS || text_choice(unit, WORDS("", "%")) < 0)
+    const char *unit = text_number(text, MAX_THREADS, &number);
+    if (!unit || number == 0 || text_choice(unit, WORDS("", "%")) < 0)
         return false;
     *(unsigned *)member =
         (unsigned)(*unit ? size_max(arguments->granted_threads.count * number / 100, 1) : number);
@@ -154,9 +143,8 @@ static bool take_bad_fields(UNUSED struct arguments *arguments, const char *text
 
 static bool take_load(UNUSED struct arguments *arguments, const char *text, void *member)
 {
-    const char *unit = read_number(text, member);
-    return unit && text_choice(unit, WORDS("", "%")) >= 0 && *(size_t *)member > 0 &&
-           *(size_t *)member <= MAX_LOAD;
+    const char *unit = text_number(text, MAX_LOAD, member);
+    return unit && text_choice(unit, WORDS("", "%")) >= 0 && *(size_t *)member > 0;
 }
 
 /* NAME[:shared|:exclusive] */
@@ -174,10 +162,11 @@ static bool take_resource(struct arguments *arguments, const char *text, void *m
 {
     const size_t length = strcspn(text, ":");
     struct lock pool = { LOCK_POOL, arena_text(arguments->arena, text, length) };
-    const char *slash = length > 0 && text[length] ? read_number(text + length + 1, &pool.units) : NULL;
-    const bool valid = slash && *slash == '/' && take_count(arguments, slash + 1, &pool.total);
+    const char *slash =
+        length > 0 && text[length] ? text_number(text + length + 1, SIZE_MAX, &pool.units) : NULL;
+    const bool valid = slash && *slash == '/' && text_is_number(slash + 1, MAX_POOL_UNITS, &pool.total);
     *LIST_ADD(arguments->arena, ((struct locking *)member)->wanted) = pool;
-    return valid && pool.units > 0 && pool.units <= pool.total && pool.total <= MAX_POOL_UNITS;
+    return valid && pool.units > 0 && pool.units <= pool.total;
 }
 
 static bool take_lock_wait(UNUSED struct arguments *arguments, const char *text, void *member)

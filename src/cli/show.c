@@ -112,24 +112,20 @@ static void print_notes(const struct showing *showing, const struct setup *setup
     struct texts notes = { NULL, 0 };
     struct arena *arena = setup->arena;
     if (pager->shown == 0)
-        *LIST_ADD(arena, notes) = showing->total
-                                      ? arena_format(arena, "There is no record to show, out%s.", of_total)
-                                      : "There is no record to show.";
+        TEXTS_ADD(arena, notes, "There is no record to show%s%s.", *of_total ? ", out" : "", of_total);
     if (pager->bad_fields > 0)
-        *LIST_ADD(arena, notes) =
-            arena_format(arena, "%s field%s not valid, and marked with !.", grouped(pager->bad_fields).text,
-                         pager->bad_fields == 1 ? " is" : "s are");
+        TEXTS_ADD(arena, notes, "%s field%s not valid, and marked with !.", grouped(pager->bad_fields).text,
+                  pager->bad_fields == 1 ? " is" : "s are");
     if (guess && pager->shown > 0)
-        *LIST_ADD(arena, notes) = arena_format(
-            arena, "%s and %s describe the same bytes.\nThe first is shown; --when NAME=COND chooses.",
-            item_label(guess->first), item_label(guess->second));
+        TEXTS_ADD(arena, notes,
+                  "%s and %s describe the same bytes.\nThe first is shown; --when NAME=COND chooses.",
+                  item_label(guess->first), item_label(guess->second));
     if (!setup->charset_name && pager->ebcdic_bytes > 2 * pager->ascii_bytes + pager->shown)
         *LIST_ADD(arena, notes) =
             "This looks like EBCDIC: add ,CHARSET=IBM-037 or your own page to the path.";
     if (pager->shown > 0 && pager->shown == showing->request->count && pager->last_number != showing->total)
-        *LIST_ADD(arena, notes) =
-            arena_format(arena, "That was record %s%s; --first %" PRIu64 " goes on.",
-                         grouped(pager->last_number).text, of_total, pager->last_number + 1);
+        TEXTS_ADD(arena, notes, "That was record %s%s; --first %" PRIu64 " goes on.",
+                  grouped(pager->last_number).text, of_total, pager->last_number + 1);
     for (size_t i = 0; i < notes.count && !setup->options->quiet; i++)
         fprintf(stderr, "%s%s\n", i == 0 && pager->shown > 0 ? "\n" : "", notes.items[i]);
 }

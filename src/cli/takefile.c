@@ -58,9 +58,9 @@ static bool read_source(struct arena *arena, char *const *argv, struct source *s
     if (words.count == 0 || strcasecmp(words.items[0], "take") == 0) {
         if (words.count != 2)
             return diag_fail(diag, SST001A, "give either instructions, or take and the name of one file");
-        const int error = file_read_whole(arena, name = words.items[1], MAX_SOURCE_SIZE, &text);
-        if (error)
-            return diag_fail(diag, SST003A, "cannot read %s: %s", name, strerror(error));
+        name = words.items[1];
+        if (!file_check(file_read_whole(arena, name, MAX_SOURCE_SIZE, &text), "read", name, diag))
+            return false;
     }
     return source_add(source, arena, name, text, diag);
 }

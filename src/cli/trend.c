@@ -67,12 +67,11 @@ static bool read_history(struct history *history, const char *path, struct diag 
 {
     struct arena *scope = arena_child(history->log.arena);
     struct span text;
-    const int error = file_read_whole(scope, path, MAX_HISTORY_SIZE, &text);
-    if (error)
-        return diag_fail(diag, SST003A, "cannot read %s: %s", path, strerror(error));
+    if (!file_check(file_read_whole(scope, path, MAX_HISTORY_SIZE, &text), "read", path, diag))
+        return false;
     const char *line = (const char *)text.data, *const end = line + text.length;
     size_t skipped = 0, first_skipped = 0;
-    if (strncmp(line, UTF8_BYTE_ORDER_MARK, strlen(UTF8_BYTE_ORDER_MARK)) == 0)
+    if (text_starts(line, UTF8_BYTE_ORDER_MARK))
         line += strlen(UTF8_BYTE_ORDER_MARK);
     for (size_t number = 1; line < end; number++) {
         const char *newline = memchr(line, '\n', (size_t)(end - line));

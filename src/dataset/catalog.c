@@ -11,6 +11,7 @@
 #include "dataset/transfer.h"
 #include "os/append.h"
 #include "os/directory.h"
+#include "os/file.h"
 #include "os/path.h"
 #include "os/permissions.h"
 
@@ -90,7 +91,7 @@ static bool move_in(const struct catalog *catalog, const char *from, const char 
     const struct dd dd = { .name = catalog_name(catalog, to), .path = to, .disp = DISP_NEW };
     const int error = path_exists(to) ? EXDEV : path_rename(from, to);
     return error == EXDEV ? transfer_file(catalog->arena, from, &dd, catalog->durable, diag)
-                          : !error || diag_fail(diag, SST003A, "cannot create %s: %s", to, strerror(error));
+                          : file_check(error, "create", to, diag);
 }
 
 static bool flush(const struct catalog *catalog, const char *path, struct diag *diag)
@@ -112,8 +113,7 @@ bool catalog_adopt(const struct catalog *catalog, const char *from, const char *
                          strerror(error));
     return flush(catalog, from, diag) &&
            (!path_exists(label) || move_in(catalog, label, label_path(arena, path), diag)) &&
-           move_in(catalog, from, path, diag) &&
-           flush(catalog, arena_text(arena, path, (size_t)(strrchr(path, '/') - path)), diag);
+           move_in(catalog, from, path, diag) && flush(catalog, path_parent(arena, path), diag);
 }
 
 /* Lower versions go with their generation, or one of them would take its place. */
@@ -163,14 +163,12 @@ bool catalog_uncatalog(const struct catalog *catalog, const char *path, struct d
         return false;
     if (!aside)
         return diag_fail(diag, SST003A, "cannot find a free name for %s.uncataloged", path);
-    const char *const names[][2] = {
-        { path, aside }, { label_path(catalog->arena, path), label_path(catalog->arena, aside) }
-    };
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const int error = path_rename(names[i][0], names[i][1]);
-        if (error && (i == 0 || error != ENOENT))
-            return diag_fail(diag, SST003A, "cannot rename %s: %s", names[i][0], strerror(error));
-    }
+    const char *label = label_path(catalog->arena, path), *label_aside = label_path(catalog->arena, aside);
+    if (!file_check(path_rename(path, aside), "rename", path, diag))
+        return false;
+    const int error = path_rename(label, label_aside);
+    if (error && error != ENOENT)
+        return file_check(error, "rename", label, diag);
     log_message(catalog->log, SST352I, "%s UNCATALOGED, AND IS NOW %s", catalog_name(catalog, path),
                 catalog_name(catalog, aside));
     return true;

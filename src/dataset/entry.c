@@ -143,7 +143,7 @@ bool catalog_read_entry(const struct catalog *catalog, const char *path, struct 
         return true;
     const int error = file_read_whole(arena, name, MAX_ENTRY_SIZE, &bytes);
     if (error && error != EFBIG)
-        return diag_fail(diag, SST003A, "cannot read %s: %s", name, strerror(error));
+        return file_check(error, "read", name, diag);
     return (!error && read_entry(arena, arena_text(arena, (const char *)bytes.data, bytes.length), entry)) ||
            diag_fail(diag, SST306A, "%s cannot be read as a catalog entry of version 1 or 2", name);
 }
@@ -164,7 +164,7 @@ bool catalog_find_sphere(const struct catalog *catalog, const char *path, struct
         return false;
     if (own.kind != ENTRY_ASSOCIATION)
         return true;
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = basename(path);
     const char *base = arena_format(catalog->arena, "%.*s%s", (int)(name - path), path, own.base);
     if (path_exists(base) && !catalog_read_entry(catalog, base, &sphere->entry, diag))
         return false;

@@ -14,6 +14,7 @@
 #include <string.h>
 
 #include "os/directory.h"
+#include "os/file.h"
 
 #define LAST_NUMBER 9999
 #define WRAP_WINDOW 1000 /* a group has at most 999 generations on z/OS */
@@ -45,7 +46,7 @@ static int number_of(const char *path)
 /* All versions of all generations, in the order of their names.  Gives 0 or an errno value. */
 static int list_files(struct arena *arena, const char *base, struct texts *paths)
 {
-    const char *slash = strrchr(base, '/'), *name = slash ? slash + 1 : base;
+    const char *name = basename(base);
     const size_t length = strlen(name);
     char *pattern = arena_alloc(arena, 2 * length + sizeof SUFFIX_PATTERN);
     for (size_t i = 0; i < length; i++) {
@@ -54,8 +55,7 @@ static int list_files(struct arena *arena, const char *base, struct texts *paths
     }
     memcpy(pattern + 2 * length, SUFFIX_PATTERN, sizeof SUFFIX_PATTERN);
 
-    const int error =
-        directory_list(arena, slash ? arena_text(arena, base, (size_t)(name - base)) : ".", pattern, paths);
+    const int error = directory_list(arena, path_parent(arena, base), pattern, paths);
     for (size_t i = 0; i < paths->count; i++)
         paths->items[i] = arena_format(arena, "%s%s", base, paths->items[i] + length);
     return error == ENOENT ? 0 : error;
@@ -81,7 +81,7 @@ bool generations_list(struct arena *arena, const char *base, struct generations 
         if (i + 1 == files.count || number_of(files.items[(oldest + i + 1) % files.count]) != number_of(path))
             *LIST_ADD(arena, group->paths) = path;
     }
-    return !error || diag_fail(diag, SST003A, "cannot list the generations of %s: %s", base, strerror(error));
+    return file_check(error, "list the generations of", base, diag);
 }
 
 struct texts generation_hidden_versions(struct arena *arena, const char *path)

@@ -56,40 +56,32 @@ static bool read_recfm(struct binding *binding, const char *value)
     return true;
 }
 
-/* What follows the number, or "?" if TEXT does not start with one of at most MOST. */
-static const char *read_number(const char *text, size_t most, size_t *number)
-{
-    char *end;
-    *number = strtoul(text, &end, 10);
-    return isdigit((unsigned char)*text) && *number <= most ? end : "?";
-}
-
 static bool read_lrecl(struct binding *binding, const char *value)
 {
-    return !*read_number(value, MAX_RECORD_LENGTH, &binding->dd->lrecl) ||
+    return text_is_number(value, MAX_RECORD_LENGTH, &binding->dd->lrecl) ||
            bad_value(binding, value, "a length of at most 32767");
 }
 
 static bool read_blksize(struct binding *binding, const char *value)
 {
-    const char *unit = read_number(value, INT32_MAX, &binding->dd->blksize);
-    const unsigned power = CHOICE(unit, "K", "M", "G");
-    binding->dd->blksize <<= 10 * power;
-    return !*unit || power || bad_value(binding, value, "a length");
+    const char *unit = text_number(value, INT32_MAX, &binding->dd->blksize);
+    const int power = unit ? text_choice(unit, WORDS("", "K", "M", "G")) : -1;
+    binding->dd->blksize <<= power > 0 ? 10 * power : 0;
+    return power >= 0 || bad_value(binding, value, "a length");
 }
 
-/* length,offset.  Gives what follows, or "?". */
+/* length,offset.  Gives what follows, or NULL. */
 static const char *read_key(const char *text, struct record_key *key)
 {
-    const char *rest = read_number(text, MAX_KSDS_KEY, &key->length);
-    return key->length && (*rest == ',' || *rest == ' ') ? read_number(rest + 1, MAX_POSITION, &key->offset)
-                                                         : "?";
+    const char *rest = text_number(text, MAX_KSDS_KEY, &key->length);
+    const bool has_length = rest && key->length > 0 && (*rest == ',' || *rest == ' ');
+    return has_length ? text_number(rest + 1, MAX_POSITION, &key->offset) : NULL;
 }
 
 static bool read_keys(struct binding *binding, const char *value)
 {
-    return !*read_key(value, &binding->dd->key) ||
-           bad_value(binding, value, "(length,offset), with a length of 1 to 255");
+    const char *rest = read_key(value, &binding->dd->key);
+    return (rest && !*rest) || bad_value(binding, value, "(length,offset), with a length of 1 to 255");
 }
 
 /* key | (key)[,(key)]..., where a key is length,offset[,DUP] */
@@ -99,7 +91,8 @@ static bool read_alternates(struct binding *binding, const char *value)
     const char *rest = *value == '(' ? value : arena_format(binding->arena, "(%s)", value);
     for (*keys = (struct record_keys){ NULL }; *rest == '(' && keys->count < MAX_ALTERNATE_KEYS; rest += 2) {
         struct record_key *key = LIST_ADD(binding->arena, *keys);
-        rest = read_key(rest + 1, key);
+        if (!(rest = read_key(rest + 1, key)))
+            break;
         key->duplicates = strncasecmp(rest, ",DUP", strlen(",DUP")) == 0;
         rest += key->duplicates ? strlen(",DUP") : 0;
         if (strcmp(rest, ")") == 0)
@@ -203,11 +196,14 @@ static const struct parameter {
     /* clang-format on */
 };
 
-static bool unknown_parameter(const struct binding *binding)
+static bool read_parameter(struct binding *binding, const char *value)
 {
     struct typo typo = { binding->keyword, strlen(binding->keyword) };
-    for (size_t i = 0; i < COUNT_OF(parameters); i++)
+    for (size_t i = 0; i < COUNT_OF(parameters); i++) {
+        if (strcmp(parameters[i].keyword, binding->keyword) == 0)
+            return !parameters[i].read || parameters[i].read(binding, value);
         typo_offer(&typo, parameters[i].keyword);
+    }
     diag_fail(binding->diag, SST001A, "%s: unknown DD parameter %s", binding->dd->name, binding->keyword);
     diag_advise(binding->diag,
                 "The usual ones are RECFM, LRECL, FILEDATA, CHARSET, ENCODING, DISP, EOL and TRIM.");
@@ -238,13 +234,7 @@ static bool read_parameters(struct binding *binding, const char *text)
         const size_t wrapped = value[0] == '(' && end[-1] == ')';
         value = arena_text(binding->arena, value + wrapped, (size_t)(end - value) - 2 * wrapped);
 
-        const struct parameter *parameter = parameters;
-        while (parameter < parameters + COUNT_OF(parameters) &&
-               strcmp(parameter->keyword, binding->keyword) != 0)
-            parameter++;
-        if (parameter == parameters + COUNT_OF(parameters))
-            return unknown_parameter(binding);
-        if (parameter->read && !parameter->read(binding, value))
+        if (!read_parameter(binding, value))
             return false;
     }
     return true;

@@ -31,7 +31,7 @@ bool transfer_blocks(struct arena *arena, const char *path, bool (*take)(void *c
         if (!(error = file_read_stream(*fd, block, BLOCK_SIZE, NULL, &read)))
             taken = take(context, (struct span){ block, read.size });
     arena_destroy(scope);
-    return error ? diag_fail(diag, SST003A, "cannot read %s: %s", path, strerror(error)) : taken;
+    return file_check(error, "read", path, diag) && taken;
 }
 
 struct pouring {

@@ -99,9 +99,9 @@ static bool rename_file(struct idcams *idcams, const struct holding *old, const 
     }
     int error = path_rename(old->path, path);
     if (!error && catalog->durable)
-        error = path_flush(arena_text(arena, path, (size_t)(strrchr(path, '/') - path)));
+        error = path_flush(path_parent(arena, path));
     if (error)
-        return diag_fail(diag, SST003A, "cannot rename %s: %s", old->path, strerror(error));
+        return file_check(error, "rename", old->path, diag);
     for (size_t i = 0; i < old->entry.associations.count; i++) {
         const char *name = old->entry.associations.items[i].name;
         struct holding own;

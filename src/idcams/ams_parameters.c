@@ -8,9 +8,7 @@
 
 bool ams_number(const struct ams_item *item, uint64_t most, uint64_t *number, struct diag *diag)
 {
-    const size_t digits = strspn(item->word, "0123456789");
-    *number = strtoull(item->word, NULL, 10);
-    return (digits > 0 && !item->word[digits] && item->quoting != 'X' && *number <= most) ||
+    return (item->quoting != 'X' && text_is_number(item->word, most, number)) ||
            diag_at(diag, item->place, SST310A, "expected a number of at most %llu", (unsigned long long)most);
 }
 
@@ -27,14 +25,6 @@ bool ams_refuse(const struct ams_item *command, const struct ams_item *item, str
     return diag_at(diag, item->place, SST002A, "%.40s %.40s is not supported", command->word, item->word);
 }
 
-static bool unknown(const struct ams_item *command, const struct ams_item *item, struct diag *diag)
-{
-    if (!*item->word)
-        return diag_at(diag, item->place, SST310A, "expected a keyword before this parenthesis");
-    return diag_at(diag, item->place, SST310A, "%.40s is not a parameter of %.40s", item->word,
-                   command->word);
-}
-
 bool ams_check_keywords(const struct ams_item *command, size_t first, const struct keywords *keywords,
                         struct diag *diag)
 {
@@ -45,8 +35,11 @@ bool ams_check_keywords(const struct ams_item *command, size_t first, const stru
             choice++;
         if (jcl_among(item->word, keywords->unbuilt))
             return ams_refuse(command, item, diag);
+        if (!*item->word)
+            return diag_at(diag, item->place, SST310A, "expected a keyword before this parenthesis");
         if (!*choice && !jcl_among(item->word, keywords->ignored))
-            return unknown(command, item, diag);
+            return diag_at(diag, item->place, SST310A, "%.40s is not a parameter of %.40s", item->word,
+                           command->word);
         for (const struct ams_item *other = &command->list.items[first]; *choice && other < item; other++)
             if (jcl_among(other->word, *choice))
                 return diag_at(diag, item->place, SST310A, "%s cannot go with the %s before it", item->word,

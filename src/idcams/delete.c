@@ -88,10 +88,8 @@ static bool check_file(struct idcams *idcams, const char *ddname, const struct h
     const struct dd *dd = dds_use(idcams->execution->dds, ddname);
     if (!dd)
         return diag_fail(&idcams->diag, SST343W, "FILE names the DD %s, which is not defined", ddname);
-    const char *slash = strrchr(dd->path, '/');
     return path_is_same(dd->path, library->path) ||
-           (slash && path_is_same(arena_text(idcams->catalog.arena, dd->path, (size_t)(slash - dd->path)),
-                                  library->path)) ||
+           path_is_same(path_parent(idcams->catalog.arena, dd->path), library->path) ||
            diag_fail(&idcams->diag, SST002A, "FILE(%s) is %s, and a library other than %s is not supported",
                      ddname, dd->path, library->path);
 }

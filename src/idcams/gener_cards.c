@@ -61,10 +61,7 @@ static const char *take_operands(struct gener_reader *r, const char *at, bool ma
 static bool read_number(const struct jcl_parameter *parameter, size_t most, size_t *number, struct diag *diag)
 {
     const char *value = parameter->value;
-    if (!*value)
-        return true;
-    *number = strtoul(value, NULL, 10);
-    return (!value[strspn(value, "0123456789")] && *number - 1 < most) ||
+    return !*value || (text_is_number(value, most, number) && *number > 0) ||
            diag_at(diag, parameter->place, SST310A, "expected a number from 1 to %zu, and not %.40s", most,
                    value);
 }

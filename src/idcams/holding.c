@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "dataset/label.h"
 #include "os/directory.h"
+#include "os/file.h"
 
 bool holding_find(const struct catalog *catalog, const char *path, unsigned types, struct holding *holding,
                   struct diag *diag)
@@ -94,14 +95,8 @@ static bool is_dsname(struct arena *arena, const char *name)
 static bool list(struct arena *arena, const char *path, const char *pattern, struct texts *names,
                  struct diag *diag)
 {
-    const int error = directory_list(
-        arena, path, arena_format(arena, "%.*s*", (int)strcspn(pattern, ".*%"), pattern), names);
-    return !error || diag_fail(diag, SST003A, "cannot list %s: %s", path, strerror(error));
-}
-
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
+    const char *start = arena_format(arena, "%.*s*", (int)strcspn(pattern, ".*%"), pattern);
+    return file_check(directory_list(arena, path, start, names), "list", path, diag);
 }
 
 bool holdings_match(const struct catalog *catalog, const char *pattern, unsigned types,
@@ -119,8 +114,7 @@ bool holdings_match(const struct catalog *catalog, const char *pattern, unsigned
             if (is_dsname(arena, candidates[j]) && matches(pattern, candidates[j]))
                 *LIST_ADD(arena, names) = candidates[j];
     }
-    if (names.count > 0)
-        qsort(names.items, names.count, sizeof *names.items, compare_names);
+    texts_sort(names);
     for (size_t i = 0; i < names.count; i++) {
         struct holding holding;
         if (i > 0 && strcmp(names.items[i - 1], names.items[i]) == 0)

@@ -123,9 +123,10 @@ bool viewpoint_find(const struct viewpoint *view, const char *name, struct place
 
 static bool read_code(const char *text, int *code)
 {
-    const size_t digits = strspn(text, "0123456789");
-    *code = digits > 0 && digits < 9 && !text[digits] ? (int)strtol(text, NULL, 10) : MAX_CODE + 1;
-    return *code <= MAX_CODE;
+    uint64_t number;
+    const bool valid = text_is_number(text, MAX_CODE, &number);
+    *code = (int)number;
+    return valid;
 }
 
 struct if_reader {

@@ -68,11 +68,10 @@ static const char *nursery_path(struct runner *runner, const char *home)
     const int error =
         runner->nursery ? 0
                         : directory_create_swept(runner->lifetime, catalog, NURSERY_PREFIX, &runner->nursery);
-    if (!error)
-        return arena_format(runner->arena, "%s/%zu-%zu-%s", runner->nursery, runner->number,
-                            runner->allotments.count, strrchr(home, '/') + 1);
-    diag_fail(&runner->diag, SST003A, "cannot create a data set in %s: %s", catalog, strerror(error));
-    return NULL;
+    if (!file_check(error, "create a data set in", catalog, &runner->diag))
+        return NULL;
+    return arena_format(runner->arena, "%s/%zu-%zu-%s", runner->nursery, runner->number,
+                        runner->allotments.count, basename(home));
 }
 
 static bool allot(struct runner *runner, const struct job_dd *coded, const char *home, bool is_new)
@@ -108,7 +107,7 @@ static bool not_found(struct runner *runner, const struct job_dd *coded, const c
 /* A library that was allocated without members is an empty file until it gets one. */
 static bool open_library(struct runner *runner, const struct job_dd *coded, const char *member)
 {
-    const char *path = arena_text(runner->arena, member, (size_t)(strrchr(member, '/') - member));
+    const char *path = path_parent(runner->arena, member);
     const struct path_status status = path_status(path);
     if (!status.exists && coded->status < DISP_NEW)
         return not_found(runner, coded, member);

@@ -53,7 +53,7 @@ static bool bind(struct launch *launch, struct allotment *first, struct allotmen
     const char *name = first->dd.name, *path = staging_add(&launch->stagings, first, last);
     if (!path)
         return false;
-    *LIST_ADD(runner->arena, launch->environment) = arena_format(runner->arena, "DD_%s=%s", name, path);
+    TEXTS_ADD(runner->arena, launch->environment, "DD_%s=%s", name, path);
     if (strcmp(name, "SYSOUT") == 0)
         launch->process.output = path;
     if (strcmp(name, "SYSIN") == 0)
@@ -82,8 +82,7 @@ static void finish_environment(struct launch *launch)
     struct texts *environment = &launch->environment;
     const char *framing = filedata_name(launch->runner->request->program_filedata);
     if (text_starts(framing, "GNUCOBOL"))
-        *LIST_ADD(arena, *environment) =
-            arena_format(arena, "COB_VARSEQ_FORMAT=%s", framing + strlen("GNUCOBOL"));
+        TEXTS_ADD(arena, *environment, "COB_VARSEQ_FORMAT=%s", framing + strlen("GNUCOBOL"));
     *LIST_ADD(arena, *environment) = locks_setting(launch->runner->options->locks);
     *LIST_ADD(arena, *environment) = LAST_WORDS_SETTING;
     launch->process.environment = process_environment(arena, *environment);

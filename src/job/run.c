@@ -260,8 +260,7 @@ static int run_script_step(struct runner *runner, struct execution *execution, c
     runner->step = step;
     const bool going = take_turn(runner, execution, &outcome, &row);
     log_message(runner->log, SST354I, "STEP %s ENDED: %s", name, row.ending);
-    *LIST_ADD(runner->arena, runner->endings) =
-        arena_format(runner->arena, "step %zu %s", runner->number, going ? row.ending : "ABEND");
+    TEXTS_ADD(runner->arena, runner->endings, "step %zu %s", runner->number, going ? row.ending : "ABEND");
     return (state_save(runner) || log_diag(runner->log, &runner->diag)) && going ? 0 : 16;
 }
 

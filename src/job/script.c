@@ -40,7 +40,7 @@ static void put(struct script *script, const char *text)
 {
     *LIST_ADD(script->arena, script->pieces) = text;
 }
-#define PUT(script, ...) put(script, arena_format((script)->arena, __VA_ARGS__))
+#define PUT(script, ...) TEXTS_ADD((script)->arena, (script)->pieces, __VA_ARGS__)
 #define PUT_WORD(script, ...)                                                                                \
     PUT(script, " %s", shell_word((script)->arena, arena_format((script)->arena, __VA_ARGS__)))
 

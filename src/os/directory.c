@@ -15,14 +15,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/text.h"
+#include "os/file.h"
+
 static void close_listing(void *listing)
 {
     closedir(listing);
-}
-
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 int directory_list(struct arena *arena, const char *path, const char *pattern, struct texts *names)
@@ -38,8 +36,7 @@ int directory_list(struct arena *arena, const char *path, const char *pattern, s
     }
     const int error = errno;
     arena_destroy(scope);
-    if (names->count > 0)
-        qsort(names->items, names->count, sizeof *names->items, compare_names);
+    texts_sort(*names);
     return error;
 }
 
@@ -163,9 +160,8 @@ int path_rename(const char *from, const char *to)
 
 int path_flush(const char *path)
 {
-    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     const int error = fd < 0 || (TEMP_FAILURE_RETRY(fsync(fd)) != 0 && errno != EINVAL) ? errno : 0;
-    if (fd >= 0)
-        close(fd);
+    file_close(&fd);
     return error;
 }

@@ -281,6 +281,11 @@ int file_finish(int fd, bool durable)
     return duplicate >= 0 && close(duplicate) == 0 ? 0 : errno;
 }
 
+bool file_check(int error, const char *verb, const char *path, struct diag *diag)
+{
+    return !error || diag_fail(diag, SST003A, "cannot %s %s: %s", verb, path, strerror(error));
+}
+
 bool file_error_is_absence(int error)
 {
     return error == ENOENT || error == ENOTDIR || error == ENAMETOOLONG || error == ELOOP || error == EACCES;

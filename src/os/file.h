@@ -71,6 +71,9 @@ int file_flush(int fd);
 /* Finds any error that the writes to FD have met.  With DURABLE, it puts the file on the disk first. */
 int file_finish(int fd, bool durable);
 
+/* True if ERROR is 0.  Otherwise it fails with "cannot VERB PATH" and the reason. */
+bool file_check(int error, const char *verb, const char *path, struct diag *diag);
+
 /* Whether a look-up found that the path leads nowhere for this user, as opposed to failing. */
 bool file_error_is_absence(int error);
 bool file_error_is_full(int error);

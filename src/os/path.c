@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "os/file.h"
 
 #define MAX_LINKS 40
@@ -18,17 +19,13 @@ int path_descriptor_named(const char *path, int dash)
 {
     static const char *const standard[] = { "/dev/stdin", "/dev/stdout", "/dev/stderr" };
     static const char *const folders[] = { "/dev/fd/", "/proc/self/fd/" };
-    for (size_t fd = 0; fd < COUNT_OF(standard); fd++)
-        if (strcmp(path, standard[fd]) == 0)
+    for (size_t i = 0; i < COUNT_OF(standard); i++)
+        if (strcmp(path, standard[i]) == 0)
+            return (int)i;
+    uint64_t fd;
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        if (text_starts(path, folders[i]) && text_is_number(path + strlen(folders[i]), INT_MAX, &fd))
             return (int)fd;
-    for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        if (strncmp(path, folders[i], strlen(folders[i])) != 0)
-            continue;
-        const char *digits = path + strlen(folders[i]);
-        char *end;
-        const unsigned long fd = strtoul(digits, &end, 10);
-        return end > digits && !*end && fd <= INT_MAX ? (int)fd : -1;
-    }
     return strcmp(path, "-") == 0 ? dash : -1;
 }
 
@@ -74,21 +71,15 @@ bool path_is_special(const char *path)
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && strcmp(path, "/dev/null") != 0);
 }
 
-static const char *last_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 struct path_identity path_identify(const char *path)
 {
     char directory[PATH_MAX];
-    snprintf(directory, sizeof directory, "%.*s.", (int)(last_name(path) - path), path);
+    snprintf(directory, sizeof directory, "%.*s.", (int)(basename(path) - path), path);
     struct stat status;
     const bool exists = stat(path, &status) == 0;
     if (!exists && stat(directory, &status) != 0)
         return (struct path_identity){ .name = NULL };
-    return (struct path_identity){ status.st_dev, status.st_ino, exists ? "" : last_name(path) };
+    return (struct path_identity){ status.st_dev, status.st_ino, exists ? "" : basename(path) };
 }
 
 bool path_identities_match(struct path_identity a, struct path_identity b)
@@ -101,6 +92,12 @@ bool path_is_same(const char *path, const char *other)
     return path_identities_match(path_identify(path), path_identify(other));
 }
 
+const char *path_parent(struct arena *arena, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? arena_text(arena, path, size_max((size_t)(slash - path), 1)) : ".";
+}
+
 const char *path_absolute(struct arena *arena, const char *path)
 {
     char current[PATH_MAX];
@@ -111,9 +108,9 @@ const char *path_absolute(struct arena *arena, const char *path)
 int path_resolve(struct arena *arena, const char *path, const char **directory, const char **target)
 {
     for (int links = 0; links < MAX_LINKS; links++) {
-        const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+        const char *name = basename(path);
         char real[PATH_MAX], link[PATH_MAX];
-        if (!realpath(slash ? arena_text(arena, path, (size_t)(name - path)) : ".", real))
+        if (!realpath(name > path ? arena_text(arena, path, (size_t)(name - path)) : ".", real))
             return errno;
         *directory = arena_format(arena, "%s", real);
         *target = arena_format(arena, "%s/%s", real, name);

@@ -44,6 +44,9 @@ struct path_identity {
 struct path_identity path_identify(const char *path);
 bool path_identities_match(struct path_identity a, struct path_identity b);
 
+/* The directory in which PATH is a name, as PATH spells it. */
+const char *path_parent(struct arena *arena, const char *path);
+
 /* PATH from the root, with its links as they are. */
 const char *path_absolute(struct arena *arena, const char *path);
 /* Follows symbolic links, the last of which may dangle, to a canonical path and its directory.  Gives 0 or

@@ -21,9 +21,7 @@ int watch_start(struct watch *watch, struct arena *arena, const char *path)
 int watch_had_reader(const struct watch *watch, bool *had)
 {
     struct inotify_event event = { .mask = 0 };
-    ssize_t count;
-    while ((count = read(watch->fd, &event, sizeof event)) < 0 && errno == EINTR)
-        continue;
+    const ssize_t count = TEMP_FAILURE_RETRY(read(watch->fd, &event, sizeof event));
     *had = event.mask & IN_CLOSE_NOWRITE;
     return count >= 0 || errno == EAGAIN ? 0 : errno;
 }
