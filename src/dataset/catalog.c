@@ -48,22 +48,9 @@ const char *catalog_locate(struct catalog *catalog, const struct dsname *dsname,
     return dsname->member ? arena_format(catalog->arena, "%s/%s", path, dsname->member) : path;
 }
 
-static bool list_newest_first(struct arena *arena, const char *base, struct texts *paths, struct diag *diag)
+const char *catalog_path(const struct catalog *catalog, const char *name)
 {
-    struct generations group;
-    *paths = (struct texts){ NULL };
-    if (!generations_list(arena, base, &group, diag))
-        return false;
-    for (size_t i = group.paths.count; i-- > 0;)
-        *LIST_ADD(arena, *paths) = group.paths.items[i];
-    return true;
-}
-
-bool catalog_generations(const struct catalog *catalog, const char *name, struct texts *paths,
-                         struct diag *diag)
-{
-    return list_newest_first(catalog->arena, arena_format(catalog->arena, "%s/%s", catalog->directory, name),
-                             paths, diag);
+    return arena_format(catalog->arena, "%s/%s", catalog->directory, name);
 }
 
 static bool is_within(const char *path, const char *directory)
@@ -126,20 +113,27 @@ static bool uncatalog_hidden_versions(const struct catalog *catalog, const char 
     return true;
 }
 
+static bool delete_file(const char *path, struct diag *diag)
+{
+    return file_check(path_remove(path), "delete", path, diag);
+}
+
+bool catalog_clear_name(const struct catalog *catalog, const char *path, struct diag *diag)
+{
+    return delete_file(arena_format(catalog->arena, "%s.dcb", path), diag) &&
+           delete_file(entry_path(catalog->arena, path), diag);
+}
+
 bool catalog_delete(const struct catalog *catalog, const char *path, struct diag *diag)
 {
-    static const char *const suffixes[] = { "", ".dcb", ".entry" };
     const bool existed = path_exists(path);
     if (existed && !uncatalog_hidden_versions(catalog, path, diag))
         return false;
     /* Undo a killed append first: its note must not outlive the file, which may have other names.  If that
      * fails, the file is deleted all the same. */
     append_recover(catalog->arena, "DELETE", path, &(struct diag){ NO_MESSAGE });
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-        const int error = path_remove(arena_format(catalog->arena, "%s%s", path, suffixes[i]));
-        if (error)
-            return diag_fail(diag, SST003A, "cannot delete %s%s: %s", path, suffixes[i], strerror(error));
-    }
+    if (!delete_file(path, diag) || !catalog_clear_name(catalog, path, diag))
+        return false;
     if (existed && !is_within(path, catalog->temporaries))
         log_message(catalog->log, SST352I, "%s DELETED", catalog_name(catalog, path));
     return true;
@@ -189,15 +183,21 @@ static bool has_path(struct texts paths, const char *path)
     return false;
 }
 
-static bool take_census(const struct catalog *catalog, const struct generations *before,
-                        struct generation_census *census, struct diag *diag)
+/* A group that the job has not named yet has no new generations.  It is not remembered either, because
+ * reading a whole group does not fix what its relative numbers mean. */
+static bool take_census(const struct catalog *catalog, const char *base, struct generation_census *census,
+                        struct diag *diag)
 {
     const struct catalog_entry *entry = &census->entry;
+    const struct generations *before = find_group(catalog, base);
+    struct generations now;
     *census = (struct generation_census){ .added = 0 };
-    if (!before || !catalog_read_entry(catalog, before->base, &census->entry, diag) ||
-        !list_newest_first(catalog->arena, before->base, &census->paths, diag))
+    if (!generations_list(catalog->arena, base, &now, diag) ||
+        !catalog_read_entry(catalog, base, &census->entry, diag))
         return false;
-    while (census->added < census->paths.count &&
+    for (size_t i = now.paths.count; i-- > 0;)
+        *LIST_ADD(catalog->arena, census->paths) = now.paths.items[i];
+    while (before && census->added < census->paths.count &&
            !has_path(before->paths, census->paths.items[census->added]))
         census->added++;
     census->active = census->paths.count;
@@ -207,22 +207,11 @@ static bool take_census(const struct catalog *catalog, const struct generations 
     return true;
 }
 
-/* The group as the job first named it, or else as it is now.  The latter is not remembered, because reading a
- * whole group does not fix what its relative numbers mean. */
-static const struct generations *group_named(const struct catalog *catalog, const char *name,
-                                             struct diag *diag)
-{
-    struct generations *now = NEW(catalog->arena, struct generations);
-    const char *base = arena_format(catalog->arena, "%s/%s", catalog->directory, name);
-    const struct generations *fixed = find_group(catalog, base);
-    return fixed ? fixed : generations_list(catalog->arena, base, now, diag) ? now : NULL;
-}
-
 bool catalog_active_generations(const struct catalog *catalog, const char *name, struct texts *paths,
                                 struct diag *diag)
 {
     struct generation_census census;
-    const bool taken = take_census(catalog, group_named(catalog, name, diag), &census, diag);
+    const bool taken = take_census(catalog, catalog_path(catalog, name), &census, diag);
     *paths = (struct texts){ census.paths.items, census.active };
     return taken;
 }
@@ -240,7 +229,7 @@ static bool roll_off(const struct catalog *catalog, const struct generation_cens
 bool catalog_trim_group(const struct catalog *catalog, const char *name, struct diag *diag)
 {
     struct generation_census census;
-    return take_census(catalog, group_named(catalog, name, diag), &census, diag) &&
+    return take_census(catalog, catalog_path(catalog, name), &census, diag) &&
            roll_off(catalog, &census, diag);
 }
 
@@ -248,7 +237,7 @@ bool catalog_roll_off(const struct catalog *catalog, struct diag *diag)
 {
     struct generation_census census;
     for (size_t i = 0; i < catalog->groups.count; i++)
-        if (!take_census(catalog, &catalog->groups.items[i], &census, diag) ||
+        if (!take_census(catalog, catalog->groups.items[i].base, &census, diag) ||
             (census.added > 0 && !roll_off(catalog, &census, diag)))
             return false;
     return true;

@@ -22,12 +22,13 @@ struct catalog {
 /* The path of a data set or member, which need not exist.  NULL for a relative generation that the group
  * cannot have. */
 const char *catalog_locate(struct catalog *catalog, const struct dsname *dsname, struct diag *diag);
-/* The generations that the group NAME has now, the newest first. */
-bool catalog_generations(const struct catalog *catalog, const char *name, struct texts *paths,
-                         struct diag *diag);
-/* Those of them that will stay when the group is next brought back to its LIMIT. */
+/* The generations of the group NAME that will stay when it is next brought back to its LIMIT, the newest
+ * first. */
 bool catalog_active_generations(const struct catalog *catalog, const char *name, struct texts *paths,
                                 struct diag *diag);
+/* The path of the data set or group NAME. */
+const char *catalog_path(const struct catalog *catalog, const char *name);
+
 /* PATH as messages name it. */
 const char *catalog_name(const struct catalog *catalog, const char *path);
 
@@ -37,6 +38,9 @@ bool catalog_write_label(const struct catalog *catalog, const struct dd *dd, str
 bool catalog_adopt(const struct catalog *catalog, const char *from, const char *path, struct diag *diag);
 /* Removes what is at PATH, with its label and its entry. */
 bool catalog_delete(const struct catalog *catalog, const char *path, struct diag *diag);
+/* Removes only the label and the entry. */
+bool catalog_clear_name(const struct catalog *catalog, const char *path, struct diag *diag);
+
 /* z/OS would leave it on its volume.  Here it becomes PATH.uncataloged, or PATH.uncataloged2 and so on. */
 bool catalog_uncatalog(const struct catalog *catalog, const char *path, struct diag *diag);
 

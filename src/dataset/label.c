@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "dataset/dd.h"
+#include "dataset/transfer.h"
 #include "os/file.h"
 
 #define VERSION_PARAMETER "VERSION=1"
@@ -118,9 +119,7 @@ struct output *label_stage(struct arena *arena, const struct dd *dd, const struc
                            struct diag *diag)
 {
     const struct dd dcb = { dd->name, label_path(arena, dd->path) };
-    const char *text = label_text(arena, label);
-    struct output *output = output_open(arena, arena_copy(arena, &dcb, sizeof dcb), durable, diag);
-    return output && output_write(output, text, strlen(text), diag) ? output : NULL;
+    return transfer_stage(arena, label_text(arena, label), &dcb, durable, diag);
 }
 
 void label_apply(struct dd *dd, const struct dd *label)

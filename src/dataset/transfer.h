@@ -9,10 +9,13 @@ bool transfer_text(struct arena *arena, const char *text, const struct dd *to, b
 bool transfer_file(struct arena *arena, const char *path, const struct dd *to, bool durable,
                    struct diag *diag);
 
-/* Leaves the commit to the caller. */
+/* These two leave the commit to the caller.  The first gives an output that ends with ARENA, or NULL. */
+struct output *transfer_stage(struct arena *arena, const char *text, const struct dd *to, bool durable,
+                              struct diag *diag);
 bool transfer_into(struct arena *arena, const char *path, struct output *output, struct diag *diag);
 /* Gives TAKE the file at PATH a block at a time.  False if it cannot be read, or as soon as TAKE says so. */
-bool transfer_blocks(struct arena *arena, const char *path, bool (*take)(void *context, struct span block),
-                     void *context, struct diag *diag);
+bool transfer_blocks(struct arena *arena, const char *path,
+                     bool (*take)(void *context, struct span block, struct diag *diag), void *context,
+                     struct diag *diag);
 
 #endif

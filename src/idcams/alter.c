@@ -7,8 +7,6 @@
 #include "idcams/idcams.h"
 #include "os/directory.h"
 
-static const char *const suffixes[] = { ".dcb", ".entry" };
-
 static void turn(bool *setting, enum ams_switch to)
 {
     *setting = to == SWITCH_LEFT ? *setting : to == SWITCH_ON;
@@ -57,8 +55,7 @@ static bool point_at(struct idcams *idcams, const char *name, const char *base)
 {
     const struct catalog *catalog = &idcams->catalog;
     const struct catalog_entry entry = { .kind = ENTRY_ASSOCIATION, .base = catalog_name(catalog, base) };
-    return catalog_write_entry(catalog, arena_format(catalog->arena, "%s/%s", catalog->directory, name),
-                               &entry, &idcams->diag);
+    return catalog_write_entry(catalog, catalog_path(catalog, name), &entry, &idcams->diag);
 }
 
 static bool rename_association(struct idcams *idcams, struct holding *old, const char *name)
@@ -73,21 +70,10 @@ static bool rename_association(struct idcams *idcams, struct holding *old, const
            catalog_write_entry(&idcams->catalog, sphere->base, &sphere->entry, &idcams->diag);
 }
 
-/* Removes the label and the entry of a name that has no data set. */
-static bool clear_name(struct idcams *idcams, const char *path)
-{
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-        const int error = path_remove(arena_format(idcams->catalog.arena, "%s%s", path, suffixes[i]));
-        if (error)
-            return diag_fail(&idcams->diag, SST003A, "cannot delete %s%s: %s", path, suffixes[i],
-                             strerror(error));
-    }
-    return true;
-}
-
 /* The label and the entry are copied first, so that the records have them under either name. */
 static bool rename_file(struct idcams *idcams, const struct holding *old, const char *path)
 {
+    static const char *const suffixes[] = { ".dcb", ".entry" };
     const struct catalog *catalog = &idcams->catalog;
     struct arena *arena = catalog->arena;
     struct diag *diag = &idcams->diag;
@@ -115,7 +101,7 @@ static bool look_up(struct idcams *idcams, const struct dsname *dsname, struct h
 {
     struct catalog *catalog = &idcams->catalog;
     struct diag *diag = &idcams->diag;
-    return idcams_lock(idcams, catalog_locate(catalog, &(struct dsname){ dsname->name }, diag), false) &&
+    return idcams_lock(idcams, catalog_path(catalog, dsname->name)) &&
            holding_find(catalog, catalog_locate(catalog, dsname, diag), AMS_VSAM, holding, diag);
 }
 
@@ -135,10 +121,10 @@ static bool alter_holding(struct idcams *idcams, const struct ams_alter *alter, 
     if (new.type)
         return diag_fail(diag, SST343W, "%s is in the catalog already",
                          dsname_text(catalog->arena, new_name));
-    if (!change_attributes(idcams, alter, old) || !clear_name(idcams, new.path) ||
+    if (!change_attributes(idcams, alter, old) || !catalog_clear_name(catalog, new.path, diag) ||
         !(old->sphere.base ? rename_association(idcams, old, new_name->name)
                            : rename_file(idcams, old, new.path)) ||
-        !clear_name(idcams, old->path))
+        !catalog_clear_name(catalog, old->path, diag))
         return false;
     log_message(catalog->log, SST352I, "%s RENAMED TO %s", name, catalog_name(catalog, new.path));
     return true;

@@ -231,10 +231,7 @@ bool ams_command_read(struct arena *arena, const struct ams_item *verb, struct a
         [AMS_LISTCAT] = "LISTCAT LISTC", [AMS_DELETE] = "DELETE DEL", [AMS_DEFINE] = "DEFINE DEF",
         [AMS_ALTER] = "ALTER",           [AMS_CANCEL] = "CANCEL",     [AMS_VERIFY] = "VERIFY VFY",
     };
-    size_t found = 0;
-    while (found < COUNT_OF(verbs) && !(verbs[found] && jcl_among(verb->word, verbs[found])))
-        found++;
-    switch (command->verb = (enum ams_verb)found) {
+    switch (command->verb = (enum ams_verb)JCL_ROW(verb->word, verbs)) {
     case AMS_REPRO:
         return read_repro(arena, verb, &command->repro, diag);
     case AMS_PRINT:

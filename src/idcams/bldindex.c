@@ -7,20 +7,20 @@
 #include "idcams/files.h"
 #include "idcams/index.h"
 
-static bool examine(struct idcams *idcams, struct arena *arena, const struct ams_file *file, struct dd **dd,
-                    struct holding *holding)
+/* Gives the DD of FILE, or NULL. */
+static struct dd *examine(struct idcams *idcams, const struct ams_file *file, struct holding *holding)
 {
-    return (*dd = idcams_find_file(idcams, arena, file, true)) && idcams_examine(idcams, arena, *dd, holding);
+    struct dd *dd = idcams_find_file(idcams, file, true);
+    return dd && idcams_examine(idcams, dd, holding) ? dd : NULL;
 }
 
-static bool build(struct idcams *idcams, struct arena *arena, const struct dd *base,
-                  const struct ams_file *file)
+static bool build(struct idcams *idcams, const struct dd *base, const struct ams_file *file)
 {
     struct diag *diag = &idcams->diag;
     struct holding holding;
-    struct dd *dd;
+    const struct dd *dd = examine(idcams, file, &holding);
     uint64_t repeats = 0;
-    if (!examine(idcams, arena, file, &dd, &holding))
+    if (!dd)
         return false;
     struct association *index = holding.sphere.index;
     if (!index || !path_is_same(dd->path, base->path))
@@ -29,7 +29,7 @@ static bool build(struct idcams *idcams, struct arena *arena, const struct dd *b
                          catalog_name(&idcams->catalog, base->path));
     index->built = true;
     if ((index->unique &&
-         !index_count_repeats(arena, idcams->execution->options, base, index, &repeats, diag)) ||
+         !index_sort(idcams->arena, idcams->execution->options, base, index, "DUMMY", &repeats, diag)) ||
         !catalog_write_entry(&idcams->catalog, dd->path, &holding.sphere.entry, diag))
         return false;
     log_message(idcams->catalog.log, SST352I, "%s BUILT", index->name);
@@ -44,15 +44,13 @@ static bool build(struct idcams *idcams, struct arena *arena, const struct dd *b
 
 void idcams_bldindex(struct idcams *idcams, const struct ams_bldindex *bldindex)
 {
-    struct arena *scope = arena_child(idcams->execution->arena);
     struct holding holding;
-    struct dd *base;
-    if (examine(idcams, scope, &bldindex->base, &base, &holding) && idcams_check_loaded(idcams, &holding)) {
-        for (size_t i = 0; i < bldindex->indexes.count && idcams->code < CODE_SEVERE; i++)
-            if (!build(idcams, scope, base, &bldindex->indexes.items[i]))
-                idcams_report(idcams, CODE_FAILED);
-    } else {
+    const struct dd *base = examine(idcams, &bldindex->base, &holding);
+    if (!base || !idcams_check_loaded(idcams, &holding)) {
         idcams_report(idcams, CODE_FAILED);
+        return;
     }
-    arena_destroy(scope);
+    for (size_t i = 0; i < bldindex->indexes.count && idcams->code < CODE_SEVERE; i++)
+        if (!build(idcams, base, &bldindex->indexes.items[i]))
+            idcams_report(idcams, CODE_FAILED);
 }

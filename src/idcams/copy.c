@@ -45,9 +45,12 @@ const char *copy_scratch_parent(const struct options *options)
     return options->work_dirs.count > 0 ? options->work_dirs.items[0] : options->default_work_dir;
 }
 
-bool copy_scratch(struct arena *arena, const struct options *options, const char **path, struct diag *diag)
+const char *copy_scratch(struct arena *arena, const struct options *options, const char *name,
+                         struct diag *diag)
 {
-    const int error = directory_create_temporary(arena, copy_scratch_parent(options), path);
-    return !error || diag_fail(diag, SST006A, "cannot use %s as a work directory: %s",
-                               copy_scratch_parent(options), strerror(error));
+    const char *parent = copy_scratch_parent(options), *directory;
+    const int error = directory_create_temporary(arena, parent, &directory);
+    if (error)
+        diag_fail(diag, SST006A, "cannot use %s as a work directory: %s", parent, strerror(error));
+    return error ? NULL : arena_format(arena, "%s/%s", directory, name);
 }

@@ -18,9 +18,10 @@ struct dd *copy_bind(struct copy *copy, const char *name, const struct dd *dd);
 /* Runs the request, which is a copy unless it implies an order.  DIAG gets the step's first error. */
 bool copy_run(struct copy *copy, struct diag *diag);
 
-/* A private directory among the work files, which ends with ARENA. */
-bool copy_scratch(struct arena *arena, const struct options *options, const char **path, struct diag *diag);
-/* Where that is made. */
+/* The path for a work file of that NAME, in a private directory that ends with ARENA; or NULL. */
+const char *copy_scratch(struct arena *arena, const struct options *options, const char *name,
+                         struct diag *diag);
+/* Where such directories are made. */
 const char *copy_scratch_parent(const struct options *options);
 
 #endif

@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "dataset/label.h"
+#include "dataset/transfer.h"
 #include "idcams/holding.h"
 #include "idcams/idcams.h"
 #include "idcams/shape.h"
@@ -10,23 +11,21 @@ struct new_file {
     const char *path, *text;
 };
 
-static bool create(struct arena *arena, const struct new_file *files, size_t count, bool durable,
-                   struct diag *diag)
+static bool create(struct idcams *idcams, const struct new_file *files, size_t count)
 {
-    struct output **outputs = NEW_ARRAY(arena, struct output *, count);
+    struct output **outputs = NEW_ARRAY(idcams->arena, struct output *, count);
     for (size_t i = 0; i < count; i++) {
-        struct dd *dd = NEW(arena, struct dd);
-        *dd = (struct dd){ "DEFINE", files[i].path };
-        if (!(outputs[i] = output_open(arena, dd, durable, diag)) ||
-            !output_write(outputs[i], files[i].text, strlen(files[i].text), diag))
+        const struct dd dd = { "DEFINE", files[i].path };
+        if (!(outputs[i] =
+                  transfer_stage(idcams->arena, files[i].text, &dd, idcams->catalog.durable, &idcams->diag)))
             return false;
     }
-    return outputs_commit(outputs, count, diag);
+    return outputs_commit(outputs, count, &idcams->diag);
 }
 
-static bool define_dataset(struct idcams *idcams, struct arena *arena, const char *path,
-                           const struct ams_define *define)
+static bool define_dataset(struct idcams *idcams, const char *path, const struct ams_define *define)
 {
+    struct arena *arena = idcams->arena;
     struct catalog_entry entry = define->entry;
     const bool varies = define->average != define->longest;
     entry.expires = idcams_expiry(idcams, define->retention);
@@ -36,8 +35,7 @@ static bool define_dataset(struct idcams *idcams, struct arena *arena, const cha
     const struct new_file files[] = { { entry_path(arena, path), entry_text(arena, &entry) },
                                       { label_path(arena, path), label_text(arena, &label) },
                                       { path, "" } };
-    return create(arena, files, entry.kind == ENTRY_GROUP ? 1 : COUNT_OF(files), idcams->catalog.durable,
-                  &idcams->diag);
+    return create(idcams, files, entry.kind == ENTRY_GROUP ? 1 : COUNT_OF(files));
 }
 
 static bool check_key(struct idcams *idcams, const struct holding *base, struct record_key key)
@@ -52,9 +50,9 @@ static bool check_key(struct idcams *idcams, const struct holding *base, struct 
                       data_room(&label), name));
 }
 
-static bool define_association(struct idcams *idcams, struct arena *arena, const char *path,
-                               const struct ams_define *define)
+static bool define_association(struct idcams *idcams, const char *path, const struct ams_define *define)
 {
+    struct arena *arena = idcams->arena;
     const struct catalog *catalog = &idcams->catalog;
     struct diag *diag = &idcams->diag;
     struct association association = define->association;
@@ -63,7 +61,7 @@ static bool define_association(struct idcams *idcams, struct arena *arena, const
         return false;
     if (association.is_path && base.type == AMS_AIX) {
         association.through = define->related;
-        if (!idcams_lock(idcams, base.path, false) ||
+        if (!idcams_lock(idcams, base.path) ||
             !holding_find(catalog, base.sphere.base, AMS_VSAM, &base, diag))
             return false;
     }
@@ -85,10 +83,10 @@ static bool define_association(struct idcams *idcams, struct arena *arena, const
     const struct catalog_entry own = { .kind = ENTRY_ASSOCIATION, .base = catalog_name(catalog, base.path) };
     const struct new_file files[] = { { entry_path(arena, path), entry_text(arena, &own) },
                                       { entry_path(arena, base.path), entry_text(arena, entry) } };
-    return create(arena, files, COUNT_OF(files), catalog->durable, diag);
+    return create(idcams, files, COUNT_OF(files));
 }
 
-static bool define_entry(struct idcams *idcams, struct arena *arena, const struct ams_define *define)
+static bool define_entry(struct idcams *idcams, const struct ams_define *define)
 {
     const enum entry_kind kind = define->entry.kind;
     struct holding old;
@@ -98,15 +96,13 @@ static bool define_entry(struct idcams *idcams, struct arena *arena, const struc
     const bool adopts = kind == ENTRY_GROUP && old.type == AMS_GDG && old.entry.kind != ENTRY_GROUP;
     if (old.type && !adopts)
         return diag_fail(&idcams->diag, SST311A, "%s is in the catalog already", define->name);
-    return (kind == ENTRY_ASSOCIATION ? define_association : define_dataset)(idcams, arena, old.path, define);
+    return (kind == ENTRY_ASSOCIATION ? define_association : define_dataset)(idcams, old.path, define);
 }
 
 void idcams_define(struct idcams *idcams, const struct ams_define *define)
 {
-    struct arena *scope = arena_child(idcams->catalog.arena);
-    if (define_entry(idcams, scope, define))
+    if (define_entry(idcams, define))
         log_message(idcams->catalog.log, SST352I, "%s DEFINED", define->name);
     else
         idcams_report(idcams, CODE_FAILED);
-    arena_destroy(scope);
 }

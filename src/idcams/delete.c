@@ -19,13 +19,13 @@ static bool delete_group(struct idcams *idcams, const struct ams_delete *delete,
 {
     struct catalog *catalog = &idcams->catalog;
     const char *name = catalog_name(catalog, group->path);
-    struct texts generations;
-    if (!catalog_generations(catalog, name, &generations, &idcams->diag))
+    struct generations generations;
+    if (!generations_list(catalog->arena, group->path, &generations, &idcams->diag))
         return false;
-    if (generations.count > 0 && !delete->force)
+    if (generations.paths.count > 0 && !delete->force)
         return diag_fail(&idcams->diag, SST343W, "%s has generations, so deleting it needs FORCE", name);
-    for (size_t i = generations.count; i-- > 0;)
-        if (!remove_file(idcams, delete, generations.items[i]))
+    for (size_t i = 0; i < generations.paths.count; i++)
+        if (!remove_file(idcams, delete, generations.paths.items[i]))
             return false;
     if (!catalog_delete(catalog, group->path, &idcams->diag))
         return false;
@@ -115,8 +115,7 @@ static bool delete_named(struct idcams *idcams, const struct ams_delete *delete,
     struct catalog *catalog = &idcams->catalog;
     struct diag *diag = &idcams->diag;
     struct holding holding;
-    if (!holding_find(catalog, catalog_locate(catalog, &(struct dsname){ dsname->name }, diag), delete->types,
-                      &holding, diag))
+    if (!holding_find(catalog, catalog_path(catalog, dsname->name), delete->types, &holding, diag))
         return false;
     /* What a killed command left of a cluster would pass to the next data set of its name. */
     if (!holding.type && holding.entry.kind && !catalog_delete(catalog, holding.path, diag))
@@ -141,7 +140,7 @@ static bool delete_matches(struct idcams *idcams, const struct ams_delete *delet
         return false;
     for (size_t i = 0; i < matches.count && idcams->code < CODE_SEVERE; i++) {
         struct holding *match = &matches.items[i];
-        if (!idcams_lock(idcams, match->path, false) ||
+        if (!idcams_lock(idcams, match->path) ||
             !holding_find(catalog, match->path, delete->types, match, &idcams->diag) ||
             (match->type & delete->types && !delete_holding(idcams, delete, match)))
             idcams_report(idcams, CODE_BYPASSED);

@@ -10,7 +10,7 @@
 static bool open_dd(struct record_extract *e, struct dd *dd)
 {
     struct holding holding;
-    if (!idcams_examine(e->idcams, e->arena, dd, &holding) || !idcams_check_loaded(e->idcams, &holding))
+    if (!idcams_examine(e->idcams, dd, &holding) || !idcams_check_loaded(e->idcams, &holding))
         return false;
     e->from_cluster |= holding.type == AMS_VSAM;
     e->numbered = holding.entry.kind == ENTRY_RRDS && !e->from->next;
@@ -22,15 +22,14 @@ static bool open_dd(struct record_extract *e, struct dd *dd)
     return true;
 }
 
-bool extract_open(struct record_extract *e, struct idcams *idcams, struct arena *arena,
-                  const struct ams_extract *asked)
+bool extract_open(struct record_extract *e, struct idcams *idcams, const struct ams_extract *asked)
 {
     const struct options *options = idcams->execution->options;
     *e = (struct record_extract){ .idcams = idcams,
-                                  .arena = arena,
+                                  .arena = idcams->arena,
                                   .asked = asked,
                                   .diag = &idcams->diag,
-                                  .from = idcams_find_file(idcams, arena, &asked->file, true),
+                                  .from = idcams_find_file(idcams, &asked->file, true),
                                   .collates = options->collate_ebcdic };
     if (!e->from)
         return false;
@@ -59,16 +58,8 @@ static const struct outfil *reframing(const struct record_extract *e, const stru
     return outfil;
 }
 
-static bool add_filter(void *context, struct planner *planner)
-{
-    const struct extract_filter *filter = context;
-    struct serial *serial = filter->make(filter->context, planner->plan->task.read);
-    if (serial)
-        *LIST_ADD(planner->arena, planner->request->after_sort) = serial_plan(filter->name, serial);
-    return true;
-}
-
-bool extract_copy(const struct record_extract *e, const struct dd *to, struct extract_filter filter,
+bool extract_copy(const struct record_extract *e, const struct dd *to,
+                  bool (*prepare)(void *context, struct planner *planner), void *context,
                   struct step_result *result)
 {
     static const struct cond none = { .kind = COND_NONE };
@@ -79,7 +70,7 @@ bool extract_copy(const struct record_extract *e, const struct dd *to, struct ex
                                      .outfil = reframing(e, to) };
     struct copy copy = { .arena = e->idcams->execution->log->arena,
                          .options = e->idcams->execution->options,
-                         .request = { .implied = implied, .prepare = add_filter, .context = &filter } };
+                         .request = { .implied = implied, .prepare = prepare, .context = context } };
     for (const struct dd *dd = e->from; dd; dd = dd->next)
         copy_bind(&copy, "SORTIN", dd);
     copy_bind(&copy, "SORTOUT", to)->disp = to->disp;

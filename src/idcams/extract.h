@@ -25,18 +25,12 @@ struct record_extract {
     struct key low, high;
 };
 
-bool extract_open(struct record_extract *e, struct idcams *idcams, struct arena *arena,
-                  const struct ams_extract *asked);
+bool extract_open(struct record_extract *e, struct idcams *idcams, const struct ams_extract *asked);
 
-/* MAKE gives the operator that is to see each record of the format READ, or NULL if none need. */
-struct extract_filter {
-    const char *name;
-    struct serial *(*make)(void *context, struct record_format read);
-    void *context;
-};
-
-/* Fixed records become variable, or the reverse, as TO needs them. */
-bool extract_copy(const struct record_extract *e, const struct dd *to, struct extract_filter filter,
+/* Fixed records become variable, or the reverse, as TO needs them.  PREPARE and its CONTEXT are those of the
+ * step's request. */
+bool extract_copy(const struct record_extract *e, const struct dd *to,
+                  bool (*prepare)(void *context, struct planner *planner), void *context,
                   struct step_result *result);
 
 /* Compares as memcmp does, or with COLLATES in EBCDIC's order. */

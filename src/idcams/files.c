@@ -6,15 +6,14 @@
 #include "dataset/label.h"
 
 /* As in a job, a member has the attributes of its library where it has none of its own. */
-static struct dd *find_dataset(struct idcams *idcams, struct arena *arena, const struct dsname *dsname,
-                               bool is_input)
+static struct dd *find_dataset(struct idcams *idcams, const struct dsname *dsname, bool is_input)
 {
+    struct arena *arena = idcams->arena;
     struct catalog *catalog = &idcams->catalog;
     struct holding holding;
     struct dd *dd = NEW(arena, struct dd), library = { NULL };
     *dd = (struct dd){ dsname->name, catalog_locate(catalog, dsname, &idcams->diag) };
-    if (!holding_find(catalog, catalog_locate(catalog, &(struct dsname){ dsname->name }, &idcams->diag), 0,
-                      &holding, &idcams->diag))
+    if (!holding_find(catalog, catalog_path(catalog, dsname->name), 0, &holding, &idcams->diag))
         return NULL;
     if (holding.type == AMS_GDG) {
         diag_fail(&idcams->diag, is_input ? SST002A : SST311A,
@@ -33,14 +32,13 @@ static struct dd *find_dataset(struct idcams *idcams, struct arena *arena, const
     return dd;
 }
 
-struct dd *idcams_find_file(struct idcams *idcams, struct arena *arena, const struct ams_file *file,
-                            bool is_input)
+struct dd *idcams_find_file(struct idcams *idcams, const struct ams_file *file, bool is_input)
 {
     if (!file->ddname)
-        return find_dataset(idcams, arena, &file->dsname, is_input);
+        return find_dataset(idcams, &file->dsname, is_input);
     struct dd *first = NULL, **link = &first;
     for (const struct dd *dd = dds_use(idcams->execution->dds, file->ddname); dd; dd = dd->next) {
-        *link = arena_copy(arena, dd, sizeof *dd);
+        *link = arena_copy(idcams->arena, dd, sizeof *dd);
         link = &(*link)->next;
     }
     if (!first) {
@@ -52,7 +50,7 @@ struct dd *idcams_find_file(struct idcams *idcams, struct arena *arena, const st
 
 /* The label of a cluster overrules the DD, which a job may have filled in before this
  * step deleted the cluster and defined it anew. */
-bool idcams_examine(struct idcams *idcams, struct arena *arena, struct dd *dd, struct holding *holding)
+bool idcams_examine(struct idcams *idcams, struct dd *dd, struct holding *holding)
 {
     struct dd label = { NULL };
     *holding = (struct holding){ 0 };
@@ -65,7 +63,7 @@ bool idcams_examine(struct idcams *idcams, struct arena *arena, struct dd *dd, s
             return false;
         holding->sphere = sphere;
     }
-    if (dd_names_file(dd) && !label_read(arena, dd->path, &label, &idcams->diag))
+    if (dd_names_file(dd) && !label_read(idcams->arena, dd->path, &label, &idcams->diag))
         return false;
     if (holding->type == AMS_VSAM && label.lrecl) {
         dd->recfm = label.recfm;

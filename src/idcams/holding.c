@@ -49,8 +49,7 @@ bool holding_find(const struct catalog *catalog, const char *path, unsigned type
 bool holding_named(const struct catalog *catalog, const char *name, struct holding *holding,
                    struct diag *diag)
 {
-    return holding_find(catalog, arena_format(catalog->arena, "%s/%s", catalog->directory, name), AMS_VSAM,
-                        holding, diag);
+    return holding_find(catalog, catalog_path(catalog, name), AMS_VSAM, holding, diag);
 }
 
 const char *holding_component_of(struct arena *arena, const char *name)
@@ -119,8 +118,7 @@ bool holdings_match(const struct catalog *catalog, const char *pattern, unsigned
         struct holding holding;
         if (i > 0 && strcmp(names.items[i - 1], names.items[i]) == 0)
             continue;
-        if (!holding_find(catalog, arena_format(arena, "%s/%s", catalog->directory, names.items[i]), types,
-                          &holding, diag))
+        if (!holding_find(catalog, catalog_path(catalog, names.items[i]), types, &holding, diag))
             return false;
         if (holding.type & types)
             *LIST_ADD(arena, *holdings) = holding;

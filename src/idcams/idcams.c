@@ -32,8 +32,9 @@ uint64_t idcams_expiry(const struct idcams *idcams, struct ams_retention retenti
     return retention.days ? idcams_date(idcams, retention.days) : retention.date;
 }
 
-struct listing *idcams_open_listing(struct idcams *idcams, struct arena *arena, const char *ddname)
+struct listing *idcams_open_listing(struct idcams *idcams, const char *ddname)
 {
+    struct arena *arena = idcams->arena;
     if (!ddname || strcmp(ddname, "SYSPRINT") == 0)
         return &idcams->listing;
     struct listing *listing = NEW(arena, struct listing);
@@ -60,6 +61,7 @@ bool idcams_close_listing(struct idcams *idcams, struct listing *listing)
 /* VERIFY has nothing to do, as no flat file is ever left open. */
 static void perform(struct idcams *idcams, const struct ams_command *command)
 {
+    idcams->arena = arena_child(idcams->execution->arena);
     if (command->verb == AMS_REPRO)
         idcams_repro(idcams, &command->repro);
     else if (command->verb == AMS_PRINT)
@@ -74,6 +76,7 @@ static void perform(struct idcams *idcams, const struct ams_command *command)
         idcams_define(idcams, &command->define);
     else if (command->verb == AMS_ALTER)
         idcams_alter(idcams, &command->alter);
+    arena_destroy(idcams->arena);
     log_message(idcams->catalog.log, IDC0001I, "FUNCTION COMPLETED, HIGHEST CONDITION CODE WAS %d",
                 idcams->code);
 }

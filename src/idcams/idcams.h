@@ -33,8 +33,9 @@ struct idcams {
     int last, highest; /* LASTCC and MAXCC */
     bool cancelled;
 
-    struct place place; /* of the command that is running */
-    int code;           /* its condition code so far */
+    struct place place;  /* of the command that is running */
+    struct arena *arena; /* ends with that command */
+    int code;            /* its condition code so far */
     struct diag diag;
 };
 
@@ -56,12 +57,12 @@ uint64_t idcams_date(const struct idcams *idcams, uint64_t days);
 /* The first day on which an entry may be deleted, or 0. */
 uint64_t idcams_expiry(const struct idcams *idcams, struct ams_retention retention);
 
-/* For a file that a command comes upon as it runs. */
-bool idcams_lock(struct idcams *idcams, const char *path, bool shared);
+/* Takes an exclusive lock on a file that a command comes upon as it runs. */
+bool idcams_lock(struct idcams *idcams, const char *path);
 
-/* Where PRINT and LISTCAT write: the DD of that name, which lasts as long as ARENA, or without one SYSPRINT.
- * NULL after a failure.  Closing it makes the text appear. */
-struct listing *idcams_open_listing(struct idcams *idcams, struct arena *arena, const char *ddname);
+/* Where PRINT and LISTCAT write: the DD of that name, or without one SYSPRINT.  NULL after a failure. Closing
+ * it makes the text appear. */
+struct listing *idcams_open_listing(struct idcams *idcams, const char *ddname);
 bool idcams_close_listing(struct idcams *idcams, struct listing *listing);
 
 #endif

@@ -10,12 +10,10 @@
 #include "idcams/copy.h"
 #include "idcams/shape.h"
 
-/* With DEDUP, *REPEATS gets the number of records that were left out for their keys. */
-static bool sort_base(struct arena *arena, const struct options *options, const struct dd *base,
-                      struct record_key key, bool dedup, const char *path, uint64_t *repeats,
-                      struct diag *diag)
+bool index_sort(struct arena *arena, const struct options *options, const struct dd *base,
+                const struct association *index, const char *path, uint64_t *repeats, struct diag *diag)
 {
-    struct key_field field = { field_of_key(base, key) };
+    struct key_field field = { field_of_key(base, index->key) };
     const struct order order = { .keys = { &field, 1 } };
     const struct cond has_key = { .kind = COND_CONSTANT,
                                   .field = { 0, 2, format_find("BI") },
@@ -25,7 +23,7 @@ static bool sort_base(struct arena *arena, const struct options *options, const 
                          .options = options,
                          .request = { .implied = { .order = &order,
                                                    .inclusion.cond = is_variable(base) ? &has_key : NULL,
-                                                   .keeps_firsts = dedup },
+                                                   .keeps_firsts = index->unique },
                                       .scratch = true } };
     struct dd *input = copy_bind(&sort, "SORTIN", base);
     input->key.length = 0;
@@ -33,12 +31,6 @@ static bool sort_base(struct arena *arena, const struct options *options, const 
     const bool sorted = copy_run(&sort, diag);
     *repeats = sort.result.counts.summed;
     return sorted;
-}
-
-bool index_count_repeats(struct arena *arena, const struct options *options, const struct dd *base,
-                         const struct association *index, uint64_t *repeats, struct diag *diag)
-{
-    return sort_base(arena, options, base, index->key, true, "DUMMY", repeats, diag);
 }
 
 bool index_read(struct arena *arena, const struct options *options, const struct sphere *sphere,
@@ -60,13 +52,10 @@ bool index_read(struct arena *arena, const struct options *options, const struct
         return diag_advise(diag, "Run BLDINDEX first.");
     }
     const struct dd base = *dd;
-    const char *directory;
     uint64_t repeats;
-    if (!copy_scratch(arena, options, &directory, diag))
-        return false;
-    dd->path = arena_format(arena, "%s/%s", directory, sphere->named->name);
     dd->key = (struct record_key){ 0 };
-    if (!sort_base(arena, options, &base, index->key, index->unique, dd->path, &repeats, diag))
+    if (!(dd->path = copy_scratch(arena, options, sphere->named->name, diag)) ||
+        !index_sort(arena, options, &base, index, dd->path, &repeats, diag))
         return false;
     if (repeats == 0)
         return true;

@@ -10,8 +10,9 @@
 bool index_read(struct arena *arena, const struct options *options, const struct sphere *sphere,
                 struct dd *dd, struct diag *diag);
 
-/* How many records of BASE have an alternate key that an earlier one has. */
-bool index_count_repeats(struct arena *arena, const struct options *options, const struct dd *base,
-                         const struct association *index, uint64_t *repeats, struct diag *diag);
+/* Writes BASE to PATH in the order of INDEX.  If that is unique, records that repeat a key are left out, and
+ * counted in *REPEATS. */
+bool index_sort(struct arena *arena, const struct options *options, const struct dd *base,
+                const struct association *index, const char *path, uint64_t *repeats, struct diag *diag);
 
 #endif

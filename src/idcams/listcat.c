@@ -113,17 +113,17 @@ static bool list_named(struct entry_lister *lister, const char *name)
     struct diag *diag = &lister->idcams->diag;
     const char *owner = holding_component_of(catalog->arena, name);
     struct holding holding;
-    struct texts generations = { NULL };
+    struct generations group = { NULL };
     if (!holding_named(catalog, name, &holding, diag))
         return false;
     if (!holding.type && owner)
         return holding_named(catalog, owner, &holding, diag) &&
                (!(holding.type & (AMS_VSAM | AMS_AIX)) || list_holding(lister, &holding));
     if (!list_holding(lister, &holding) ||
-        (holding.type == AMS_GDG && !catalog_generations(catalog, name, &generations, diag)))
+        (holding.type == AMS_GDG && !generations_list(catalog->arena, holding.path, &group, diag)))
         return false;
-    for (size_t i = generations.count; i-- > 0;)
-        if (!holding_find(catalog, generations.items[i], AMS_VSAM, &holding, diag) ||
+    for (size_t i = 0; i < group.paths.count; i++)
+        if (!holding_find(catalog, group.paths.items[i], AMS_VSAM, &holding, diag) ||
             !list_holding(lister, &holding))
             return false;
     return true;
@@ -148,10 +148,8 @@ static bool list_names(struct entry_lister *lister)
 
 void idcams_listcat(struct idcams *idcams, const struct ams_listcat *listcat)
 {
-    struct arena *scope = arena_child(idcams->execution->arena);
-    struct listing *listing = idcams_open_listing(idcams, scope, listcat->ddname);
+    struct listing *listing = idcams_open_listing(idcams, listcat->ddname);
     if (!listing || !list_names(&(struct entry_lister){ idcams, listcat, listing->log }) ||
         !idcams_close_listing(idcams, listing))
         idcams_report(idcams, CODE_FAILED);
-    arena_destroy(scope);
 }

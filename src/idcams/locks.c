@@ -21,8 +21,7 @@ static void lock_name(struct locks *locks, const struct catalog *catalog, const 
     if (ams_is_pattern(name))
         holdings_match(catalog, name, types, &matches, &(struct diag){ NO_MESSAGE });
     else if (name)
-        idcams_lock_path(locks, catalog, arena_format(catalog->arena, "%s/%s", catalog->directory, name),
-                         shared);
+        idcams_lock_path(locks, catalog, catalog_path(catalog, name), shared);
     for (size_t i = 0; i < matches.count; i++)
         idcams_lock_path(locks, catalog, matches.items[i].path, shared);
 }
@@ -67,9 +66,9 @@ void idcams_add_locks(struct locks *locks, const struct catalog *catalog, const 
     }
 }
 
-bool idcams_lock(struct idcams *idcams, const char *path, bool shared)
+bool idcams_lock(struct idcams *idcams, const char *path)
 {
     struct locks *locks = idcams->execution->options->locks;
-    idcams_lock_path(locks, &idcams->catalog, path, shared);
+    idcams_lock_path(locks, &idcams->catalog, path, false);
     return locks_take(locks, &idcams->diag);
 }

@@ -112,29 +112,27 @@ static bool take(struct serial *serial, struct record record)
     return false;
 }
 
-static struct serial *make_printer(void *context, struct record_format read)
+static bool add_printer(void *context, struct planner *planner)
 {
     static const struct serial_rules rules = { .take = take };
     struct record_printer *p = context;
     p->serial.rules = &rules;
-    p->read = read;
-    p->padded = arena_alloc(p->in->arena, read.lrecl);
+    p->read = planner->plan->task.read;
+    p->padded = arena_alloc(p->in->arena, p->read.lrecl);
     p->page = p->end = arena_alloc(p->in->arena, PAGE_ROOM);
-    return &p->serial;
+    *LIST_ADD(planner->arena, planner->request->after_sort) = serial_plan("PRINT", &p->serial);
+    return true;
 }
 
-static bool print_records(struct idcams *idcams, struct arena *arena, const struct ams_print *print,
-                          struct step_result *result)
+static bool print_records(struct idcams *idcams, const struct ams_print *print, struct step_result *result)
 {
     struct record_extract in;
     struct record_printer p = { .print = print, .in = &in };
-    if (!extract_open(&in, idcams, arena, &print->from) ||
-        !(p.listing = idcams_open_listing(idcams, arena, print->ddname)))
+    if (!extract_open(&in, idcams, &print->from) || !(p.listing = idcams_open_listing(idcams, print->ddname)))
         return false;
     log_message(p.listing->log, NO_MESSAGE, "LISTING OF DATA SET -%s", in.name);
     listing_flush(p.listing);
-    const bool copied = extract_copy(&in, &(struct dd){ .path = "DUMMY" },
-                                     (struct extract_filter){ "PRINT", make_printer, &p }, result);
+    const bool copied = extract_copy(&in, &(struct dd){ .path = "DUMMY" }, add_printer, &p, result);
     if (p.page)
         flush(&p);
     return copied && idcams_close_listing(idcams, p.listing);
@@ -142,14 +140,12 @@ static bool print_records(struct idcams *idcams, struct arena *arena, const stru
 
 void idcams_print(struct idcams *idcams, const struct ams_print *print)
 {
-    struct arena *scope = arena_child(idcams->execution->arena);
     struct step_result result = { .balanced = false };
-    if (!print_records(idcams, scope, print, &result)) {
+    if (!print_records(idcams, print, &result)) {
         idcams_report(idcams, CODE_FAILED);
     } else if (result.counts.out == 0) {
         diag_fail(&idcams->diag, SST343W, "there was no record to print");
         idcams_report(idcams, CODE_WARNED);
     }
     log_message(idcams->catalog.log, IDC0005I, "NUMBER OF RECORDS PROCESSED WAS %" PRIu64, result.counts.out);
-    arena_destroy(scope);
 }

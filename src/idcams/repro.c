@@ -15,10 +15,11 @@
 static bool await_other_writers(const struct reproduction *r)
 {
     struct locks *locks = locks_create(r->arena, &r->idcams->execution->options->locking, NULL, NULL);
-    if (dd_names_file(r->to) && !path_is_special(r->to->path))
-        locks_add(
-            locks,
-            (struct lock){ .kind = LOCK_FILE, .name = entry_path(r->arena, r->to->path), .optional = true });
+    const struct lock lock = { .kind = LOCK_FILE,
+                               .name = entry_path(r->arena, r->to->path),
+                               .optional = true };
+    if (dd_is_stored(r->to))
+        locks_add(locks, lock);
     return locks_take(locks, r->diag);
 }
 
@@ -54,12 +55,12 @@ static bool check_loaded_output(const struct reproduction *r)
 static bool open_output(struct reproduction *r, bool *keeps)
 {
     struct holding *holding = &r->target;
-    if (!(r->to = idcams_find_file(r->idcams, r->arena, &r->repro->to, false)))
+    if (!(r->to = idcams_find_file(r->idcams, &r->repro->to, false)))
         return false;
     if (r->to->next)
         return diag_fail(r->diag, SST002A, "a concatenation as the output %s is not supported", r->to->name);
     /* A path leads to its base, which is what the lock is for and which may change during the wait. */
-    if (!idcams_examine(r->idcams, r->arena, arena_copy(r->arena, r->to, sizeof *r->to), holding))
+    if (!idcams_examine(r->idcams, arena_copy(r->arena, r->to, sizeof *r->to), holding))
         return false;
     if (holding->sphere.index) {
         diag_fail(r->diag, SST002A, "writing through the alternate index %s is not supported",
@@ -69,7 +70,7 @@ static bool open_output(struct reproduction *r, bool *keeps)
     }
     r->to->path = holding->sphere.base ? holding->sphere.base : r->to->path;
     r->to_name = catalog_name(&r->idcams->catalog, r->to->path);
-    if (!await_other_writers(r) || !idcams_examine(r->idcams, r->arena, r->to, holding))
+    if (!await_other_writers(r) || !idcams_examine(r->idcams, r->to, holding))
         return false;
     if (dd_is_dummy(r->to)) /* it takes any record */
         *r->to = (struct dd){ r->to->name, r->to->path };
@@ -78,18 +79,12 @@ static bool open_output(struct reproduction *r, bool *keeps)
     return !r->to_cluster || holding->status.size == 0 || check_loaded_output(r);
 }
 
-static struct serial *make_screen(void *context, struct record_format read)
-{
-    const struct reproduction *r = context;
-    return screen_prepare(r->screen, r, read) ? &r->screen->serial : NULL;
-}
-
 static bool copy_records(struct reproduction *r, const struct dd *to, enum disp disp,
                          struct step_result *result)
 {
     struct dd output = *to;
     output.disp = disp;
-    return extract_copy(&r->in, &output, (struct extract_filter){ "REPRO", make_screen, r }, result);
+    return extract_copy(&r->in, &output, screen_prepare, r, result);
 }
 
 static bool describe_duplicates(const struct reproduction *r, uint64_t count, bool fails, struct diag *diag)
@@ -112,11 +107,8 @@ static bool merge_records(struct reproduction *r, struct step_result *result)
 {
     const struct options *options = r->idcams->execution->options;
     struct dd loaded = *r->to;
-    const char *directory;
-    if (!copy_scratch(r->arena, options, &directory, r->diag))
-        return false;
-    loaded.path = arena_format(r->arena, "%s/records", directory);
-    if (!copy_records(r, &loaded, 0, result))
+    if (!(loaded.path = copy_scratch(r->arena, options, "records", r->diag)) ||
+        !copy_records(r, &loaded, 0, result))
         return false;
 
     struct key_field key = { field_of_key(r->to, r->to->key) };
@@ -163,10 +155,8 @@ static bool write_checked_records(struct reproduction *r, bool keeps, struct ste
 
     const struct dd cluster = { r->to->name,
                                 arena_format(r->idcams->execution->log->arena, "%s", r->to->path) };
-    const char *directory;
-    if (!copy_scratch(r->arena, options, &directory, r->diag))
+    if (!(r->to->path = copy_scratch(r->arena, options, "cluster", r->diag)))
         return false;
-    r->to->path = arena_format(r->arena, "%s/cluster", directory);
     r->to->disp = 0;
     if ((keeps && !transfer_file(r->arena, cluster.path, r->to, false, r->diag)) ||
         !write_records(r, keeps, result))
@@ -174,7 +164,7 @@ static bool write_checked_records(struct reproduction *r, bool keeps, struct ste
     for (const struct association *index = first; index < end; index++) {
         uint64_t repeats = 0;
         if (is_unique_index(index) &&
-            !index_count_repeats(r->arena, options, r->to, index, &repeats, r->diag))
+            !index_sort(r->arena, options, r->to, index, "DUMMY", &repeats, r->diag))
             return false;
         if (repeats > 0) {
             diag_fail(r->diag, SST002A,
@@ -220,13 +210,13 @@ void idcams_repro(struct idcams *idcams, const struct ams_repro *repro)
 {
     struct execution *execution = idcams->execution;
     struct reproduction r = { .idcams = idcams,
-                              .arena = arena_child(execution->arena),
+                              .arena = idcams->arena,
                               .repro = repro,
                               .diag = &idcams->diag,
                               .screen = &(struct screen){ .errors = 0 } };
     struct step_result result = { .balanced = false };
     bool keeps = false;
-    if (extract_open(&r.in, idcams, r.arena, &repro->from) && open_output(&r, &keeps) &&
+    if (extract_open(&r.in, idcams, &repro->from) && open_output(&r, &keeps) &&
         write_checked_records(&r, keeps, &result)) {
         report_shortfall(&r, result.counts);
     } else {
@@ -236,5 +226,4 @@ void idcams_repro(struct idcams *idcams, const struct ams_repro *repro)
     result.return_code = idcams->code;
     *LIST_ADD(execution->log->arena, execution->operations) = (struct operation_result){ "REPRO", result };
     log_message(execution->log, IDC0005I, "NUMBER OF RECORDS PROCESSED WAS %" PRIu64, result.counts.out);
-    arena_destroy(r.arena);
 }

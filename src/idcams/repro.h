@@ -27,7 +27,8 @@ struct screen {
     struct diag first_error;
 };
 
-/* Whether any record of the format READ could be left out.  If so, the screen is made ready for them. */
-bool screen_prepare(struct screen *screen, const struct reproduction *r, struct record_format read);
+/* The PREPARE of a step's request, whose context is the reproduction.  It adds the screen if any record could
+ * be left out. */
+bool screen_prepare(void *context, struct planner *planner);
 
 #endif

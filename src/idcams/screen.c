@@ -85,11 +85,16 @@ static bool take(struct serial *serial, struct record record)
     return serial_pass(serial, record, FATE_KEPT);
 }
 
-bool screen_prepare(struct screen *screen, const struct reproduction *r, struct record_format read)
+bool screen_prepare(void *context, struct planner *planner)
 {
     static const struct serial_rules rules = { .take = take };
+    const struct reproduction *r = context;
+    const struct record_format read = planner->plan->task.read;
+    struct screen *screen = r->screen;
     *screen = (struct screen){ .serial.rules = &rules, .r = r, .read = read };
     const size_t longest = read.lrecl - (read.variable ? RDW_LENGTH : 0);
-    return r->to->key.length > 0 || longest > data_room(r->to) ||
-           (needs_full_length(screen) && (read.variable || longest < data_room(r->to)));
+    if (r->to->key.length > 0 || longest > data_room(r->to) ||
+        (needs_full_length(screen) && (read.variable || longest < data_room(r->to))))
+        *LIST_ADD(planner->arena, planner->request->after_sort) = serial_plan("REPRO", &screen->serial);
+    return true;
 }

@@ -92,7 +92,7 @@ static bool take_byte(struct print_stream *s, uint8_t byte)
     return ++s->filled < s->width || end_record(s);
 }
 
-static bool take_block(void *context, struct span block)
+static bool take_block(void *context, struct span block, UNUSED struct diag *diag)
 {
     for (size_t i = 0; i < block.length; i++)
         if (!take_byte(context, block.data[i]))

@@ -174,9 +174,8 @@ static void lock_step(const struct runner *runner, const struct job_step *step)
     for (const struct job_dd *dd = step->dds.items; dd < LIST_END(step->dds); dd++) {
         const struct ams_command *commands;
         if (dd->kind == JOB_DD_DATASET && !dd->dsname.temporary) {
-            const char *path = arena_format(runner->arena, "%s/%s", catalog->directory, dd->dsname.name);
             const bool shared = dd->status == DISP_SHR && dd->normal != DISPOSE_DELETE;
-            idcams_lock_path(locks, catalog, path, shared);
+            idcams_lock_path(locks, catalog, catalog_path(catalog, dd->dsname.name), shared);
         }
         if (step->program == PROGRAM_IDCAMS && job_dd_holds_cards(step, dd) &&
             ams_read(runner->arena, &dd->data, &commands, &(struct log){ runner->arena }))

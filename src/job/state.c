@@ -25,8 +25,7 @@ static const char *state_path(const struct runner *runner)
 static void load_line(struct runner *runner, const char *line)
 {
     struct catalog *catalog = &runner->resolver.catalog;
-    const char *last = strrchr(line, ' ') + 1,
-               *path = arena_format(runner->arena, "%s/%s", catalog->directory, last);
+    const char *last = strrchr(line, ' ') + 1, *path = catalog_path(catalog, last);
     if (text_starts(line, "step ")) {
         const bool abended = strcmp(last, "ABEND") == 0;
         const int code = abended ? 16 : (int)strtol(last, NULL, 10);
@@ -59,8 +58,7 @@ bool state_load(struct runner *runner)
 
 static void add_line(struct runner *runner, struct texts *lines, const char *word, const char *path)
 {
-    *LIST_ADD(runner->arena, *lines) =
-        arena_format(runner->arena, "%s %s", word, path + strlen(runner->resolver.catalog.directory) + 1);
+    TEXTS_ADD(runner->arena, *lines, "%s %s", word, path + strlen(runner->resolver.catalog.directory) + 1);
 }
 
 bool state_save(struct runner *runner)
