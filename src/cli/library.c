@@ -95,8 +95,7 @@ static enum check_code count_job(struct job_library *library, const struct surve
         if (step->program != PROGRAM_OTHER || !*step->program_name)
             continue;
         find_row(library->arena, &library->programs, step->program_name, path)->count++;
-        if (!job_program_path(step->log.arena, library->request, step) &&
-            !job_module_path(step->log.arena, library->request, step))
+        if (!job_find_program(library->request, step).path)
             count_blocked(library, &library->missing_programs, step->program_name, path);
     }
     for (size_t i = 0; i < survey->job->missing.count; i++)

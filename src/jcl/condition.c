@@ -77,12 +77,6 @@ const struct condition *condition_join(struct arena *arena, enum condition_kind 
     return keep(arena, (struct condition){ .kind = kind, .left = left, .right = right });
 }
 
-static bool is_named(const struct job_step *step, const char *name)
-{
-    const size_t length = strlen(name);
-    return strncmp(step->name, name, length) == 0 && (!step->name[length] || step->name[length] == '.');
-}
-
 /* Whether NAME may be a step within STEP, which stands for a procedure that is missing or is a stub. */
 static bool may_hide(const struct job_step *step, const char *within, const char *name)
 {
@@ -104,12 +98,12 @@ bool viewpoint_find(const struct viewpoint *view, const char *name, struct place
             continue;
         const char *whole = arena_format(view->arena, "%.*s%s", (int)prefix, view->within, name);
         size_t end = view->step;
-        while (end > 0 && !is_named(&all[end - 1], whole))
+        while (end > 0 && !job_step_is_named(&all[end - 1], whole))
             end--;
         if (end == 0)
             continue;
         *steps = (struct step_range){ end - 1, end };
-        while (steps->first > all[end - 1].call && is_named(&all[steps->first - 1], whole))
+        while (steps->first > all[end - 1].call && job_step_is_named(&all[steps->first - 1], whole))
             steps->first--;
         return true;
     }

@@ -61,14 +61,16 @@ size_t job_dd_card_length(const struct job_dd *dd, size_t coded)
     return length;
 }
 
+bool job_step_is_named(const struct job_step *step, const char *name)
+{
+    return text_starts(step->name, name) && strchr(".", step->name[strlen(name)]);
+}
+
 /* 2 if NAME is that of the step or of a caller of it, 1 if it is only its name within its procedure. */
 static int likeness(const struct job_step *step, const char *name)
 {
-    const size_t length = strlen(name);
     const char *dot = strrchr(step->name, '.');
-    if (strncmp(step->name, name, length) == 0 && strchr(".", step->name[length]))
-        return 2;
-    return dot && strcmp(dot + 1, name) == 0;
+    return job_step_is_named(step, name) ? 2 : dot && strcmp(dot + 1, name) == 0;
 }
 
 static bool find_steps(struct job *job, const char *written, struct step_range *range)

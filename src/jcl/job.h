@@ -80,6 +80,9 @@ struct job *job_read(struct arena *arena, const char *path, const struct job_sit
  * would have added to a generation group is taken to be there.  Fails into the job's log. */
 bool job_select(struct job *job, const char *from, struct texts names);
 
+/* Whether NAME is that of STEP, or of an EXEC statement that called its procedure. */
+bool job_step_is_named(const struct job_step *step, const char *name);
+
 /* The first DD of that name, or NULL. */
 const struct job_dd *job_find_dd(const struct job_step *step, const char *name);
 /* Whether DD holds control statements for the step's program. */

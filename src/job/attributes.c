@@ -7,15 +7,6 @@
 #include "dataset/label.h"
 #include "os/path.h"
 
-const struct forecast *resolver_forecast(const struct resolver *resolver, const struct dsname *dsname)
-{
-    const char *text = dsname_text(resolver->catalog.arena, dsname);
-    for (size_t i = resolver->forecasts.count; i-- > 0;)
-        if (strcmp(resolver->forecasts.items[i].dsname, text) == 0)
-            return &resolver->forecasts.items[i];
-    return NULL;
-}
-
 const char *resolver_locate(struct resolver *resolver, const struct dsname *dsname)
 {
     struct catalog *catalog = &resolver->catalog;
@@ -24,12 +15,18 @@ const char *resolver_locate(struct resolver *resolver, const struct dsname *dsna
                : NULL;
 }
 
+/* The latest forecast for DSNAME counts before the label at PATH. */
 static bool find_label(const struct resolver *resolver, const struct dsname *dsname, const char *path,
                        struct dd *label, struct diag *diag)
 {
-    const struct forecast *forecast = resolver_forecast(resolver, dsname);
-    *label = forecast ? forecast->label : (struct dd){ NULL };
-    return forecast || !path || label_read(resolver->catalog.arena, path, label, diag);
+    const char *text = dsname_text(resolver->catalog.arena, dsname);
+    for (size_t i = resolver->forecasts.count; i-- > 0;)
+        if (strcmp(resolver->forecasts.items[i].dsname, text) == 0) {
+            *label = resolver->forecasts.items[i].label;
+            return true;
+        }
+    *label = (struct dd){ NULL };
+    return !path || label_read(resolver->catalog.arena, path, label, diag);
 }
 
 static bool apply_label(const struct resolver *resolver, const struct dsname *dsname, const char *path,

@@ -16,8 +16,6 @@ struct resolver {
     LIST(struct forecast) forecasts;
 };
 
-/* The latest for DSNAME, or NULL. */
-const struct forecast *resolver_forecast(const struct resolver *resolver, const struct dsname *dsname);
 /* The path of a data set, or NULL if it has none that could be known. */
 const char *resolver_locate(struct resolver *resolver, const struct dsname *dsname);
 

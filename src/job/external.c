@@ -123,13 +123,12 @@ static bool watch(struct launch *launch, int *code)
 static bool launch_program(struct runner *runner, struct arena *scope, int *code)
 {
     const struct job_step *step = runner->step;
-    const char *const arguments[] = { job_program_path(runner->arena, runner->request, step), step->parm,
-                                      NULL };
-    const char *module = job_module_path(runner->arena, runner->request, step);
+    const struct program_file file = job_find_program(runner->request, step);
+    const char *const arguments[] = { file.path, step->parm, NULL };
     struct launch launch = { .runner = runner,
-                             .stagings = { runner, module || runner->request->indexed_ksds, scope },
+                             .stagings = { runner, file.is_module || runner->request->indexed_ksds, scope },
                              .process = { arguments, .input = NO_FILE },
-                             .module = module };
+                             .module = file.is_module ? file.path : NULL };
     struct allotment *const end = LIST_END(runner->allotments);
     for (struct allotment *first = runner->allotments.items, *last = first; first < end; first = ++last) {
         while (last + 1 < end && strcmp(last[1].dd.name, first->dd.name) == 0)

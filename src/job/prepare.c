@@ -44,29 +44,22 @@ struct options built_in_prepare(const struct built_in *program, const struct job
     return own;
 }
 
-const char *job_program_path(struct arena *arena, const struct job_request *request,
-                             const struct job_step *step)
+struct program_file job_find_program(const struct job_request *request, const struct job_step *step)
 {
+    struct arena *arena = step->log.arena;
     const char *names[] = { step->program_name, text_lower(arena, step->program_name) };
     for (size_t i = 0; request->programs && i < COUNT_OF(names); i++) {
         const char *path = arena_format(arena, "%s/%s", request->programs, names[i]);
         if (path_exists(path))
-            return path;
+            return (struct program_file){ path, false };
     }
-    return NULL;
-}
-
-const char *job_module_path(struct arena *arena, const struct job_request *request,
-                            const struct job_step *step)
-{
-    return request->programs && !job_program_path(arena, request, step)
-               ? module_find(arena, request->programs, step->program_name)
-               : NULL;
+    const char *module = request->programs ? module_find(arena, request->programs, step->program_name) : NULL;
+    return (struct program_file){ module, module != NULL };
 }
 
 static bool check_program(const struct job_request *request, const struct job_step *step, struct diag *diag)
 {
-    if (job_program_path(step->log.arena, request, step) || job_module_path(step->log.arena, request, step))
+    if (job_find_program(request, step).path)
         return true;
     diag_at(diag, step->place, SST305A,
             request->programs ? "the program %s is not in %s" : "the program %s is not built in%s",

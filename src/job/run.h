@@ -31,12 +31,13 @@ void job_check_step(const struct job_request *request, struct job_step *step);
 /* The jobs of REQUEST with their steps selected, or NULL if LOG has been told why they cannot run. */
 const struct job *job_prepare(struct arena *arena, const struct job_request *request,
                               const struct options *options, struct log *log);
-/* The file of a step's own program, or NULL. */
-const char *job_program_path(struct arena *arena, const struct job_request *request,
-                             const struct job_step *step);
-/* Failing that, its module, or NULL. */
-const char *job_module_path(struct arena *arena, const struct job_request *request,
-                            const struct job_step *step);
+/* A program in the directory of --programs.  An executable is taken before a module. */
+struct program_file {
+    const char *path; /* NULL if there is neither */
+    bool is_module;
+};
+
+struct program_file job_find_program(const struct job_request *request, const struct job_step *step);
 
 /* How a built-in program is run. */
 struct built_in {
