@@ -22,8 +22,9 @@ struct batch_job {
     bool has_outputs;
     const char *unbound; /* the name of an output that is not bound, or NULL */
     struct partitioning partitioning;
-    struct dataset piece, result; /* the attributes of what a split and a run write */
-    bool parts_reformat;          /* so PIECE and RESULT differ */
+    struct dataset piece, result;    /* the attributes of what a split and a run write */
+    bool parts_reformat;             /* so PIECE and RESULT differ */
+    const struct unit_state *slices; /* their states, for a command that has found them all complete */
 };
 
 /* The path of a file in the batch's directory. */

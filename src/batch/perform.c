@@ -11,16 +11,9 @@
 
 #define CLAIM_POLL_MICROSECONDS 100000
 
-struct performance {
-    struct batch_job *job;
-    unit_work *work;
-    const void *context;
-};
-
 /* Does UNIT, whose claim this process holds. */
-static int attempt(const struct performance *performance, struct unit_state *unit, struct arena *arena)
+static int attempt(struct batch_job *job, unit_work *work, struct unit_state *unit, struct arena *arena)
 {
-    struct batch_job *job = performance->job;
     const char *name = unit_kind_names[unit->kind];
     /* Opening the directory makes an NFS client forget that the state was missing when it last looked. */
     directory_list(arena, job->request->directory, "", &(struct texts){ NULL, 0 });
@@ -40,7 +33,7 @@ static int attempt(const struct performance *performance, struct unit_state *uni
         return job_fail(job);
 
     const double start = clock_seconds();
-    const int code = unit->return_code = performance->work(job, unit, arena, performance->context);
+    const int code = unit->return_code = work(job, unit, arena);
     unit->elapsed = clock_seconds() - start;
     unit->status = code == 0 || code == 4 ? UNIT_COMPLETE : UNIT_FAILED;
     if (!state_write(job, unit, arena))
@@ -53,13 +46,12 @@ static int attempt(const struct performance *performance, struct unit_state *uni
 }
 
 /* NO_RETURN_CODE if another process has the unit. */
-static int try_unit(const struct performance *performance, struct unit_state *unit)
+static int try_unit(struct batch_job *job, unit_work *work, struct unit_state *unit)
 {
-    struct batch_job *job = performance->job;
     struct arena *arena = arena_child(job->arena);
     bool taken;
     const int code = !unit_claim(job, unit, arena, &taken) ? job_fail(job)
-                     : taken                               ? attempt(performance, unit, arena)
+                     : taken                               ? attempt(job, work, unit, arena)
                                                            : NO_RETURN_CODE;
     arena_destroy(arena);
     return code;
@@ -67,9 +59,8 @@ static int try_unit(const struct performance *performance, struct unit_state *un
 
 /* A unit that another process holds is passed over and tried again, so any number of processes share the
  * work. */
-int units_perform(struct batch_job *job, enum unit_kind kind, unit_work *work, const void *context)
+int units_perform(struct batch_job *job, enum unit_kind kind, unit_work *work)
 {
-    const struct performance performance = { job, work, context };
     const size_t count = unit_count(job, kind), only = job->request->number;
     if (only > count) {
         diag_fail(&job->diag, SST001A, "there is no %s %zu: the batch has %zu", unit_kind_names[kind], only,
@@ -83,7 +74,7 @@ int units_perform(struct batch_job *job, enum unit_kind kind, unit_work *work, c
         for (size_t number = only ? only : 1; number <= (only ? only : count); number++) {
             if (!signals_check(&job->diag))
                 return job_fail(job);
-            const int code = done[number] ? 0 : try_unit(&performance, &(struct unit_state){ kind, number });
+            const int code = done[number] ? 0 : try_unit(job, work, &(struct unit_state){ kind, number });
             done[number] = code != NO_RETURN_CODE;
             busy = done[number] ? busy : number;
             highest = code > highest ? code : highest;

@@ -5,10 +5,9 @@
 #include "batch/state.h"
 
 /* Fills in what UNIT read and wrote, and gives its return code.  ARENA ends with the unit. */
-typedef int unit_work(struct batch_job *job, struct unit_state *unit, struct arena *arena,
-                      const void *context);
+typedef int unit_work(struct batch_job *job, struct unit_state *unit, struct arena *arena);
 
 /* Does the request's unit, or all of them, but none that is complete, and gives the highest return code. */
-int units_perform(struct batch_job *job, enum unit_kind kind, unit_work *work, const void *context);
+int units_perform(struct batch_job *job, enum unit_kind kind, unit_work *work);
 
 #endif

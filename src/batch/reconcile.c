@@ -16,7 +16,7 @@
 
 struct reconciliation {
     struct batch_job *job;
-    const struct unit_state *slices, *parts;
+    const struct unit_state *parts;
     struct total_fields totals;
     struct sums input, results;
     uint64_t omitted, summed;
@@ -55,7 +55,7 @@ static bool check_slice(struct reconciliation *r, const struct unit_state *slice
 static bool check_part(struct reconciliation *r, const struct unit_state *part)
 {
     struct batch_job *job = r->job;
-    const struct sums split = states_part_sums(job, r->slices, part->number);
+    const struct sums split = states_part_sums(job, job->slices, part->number);
     check_files(job, part);
     r->omitted += part->omitted;
     r->summed += part->summed;
@@ -85,12 +85,13 @@ static bool check_states(struct reconciliation *r)
 {
     struct batch_job *job = r->job;
     const size_t errors = job->log->errors;
-    if (!(r->slices = states_read(job, UNIT_SLICE, true)) || !(r->parts = states_read(job, UNIT_PART, true)))
+    if (!(job->slices = states_read(job, UNIT_SLICE, true)) ||
+        !(r->parts = states_read(job, UNIT_PART, true)))
         return false;
     if (!job_check_inputs(job, true))
         job_fail(job);
     for (size_t i = 0; i < job->table.slices; i++)
-        if (!check_slice(r, &r->slices[i]))
+        if (!check_slice(r, &job->slices[i]))
             job_fail(job);
     for (size_t i = 0; i < job->table.parts; i++)
         if (!check_part(r, &r->parts[i]))
@@ -149,7 +150,7 @@ static struct subplan *last_subplan(struct reconciliation *r)
     subplan->excerpt.takes = TAKES_GROUPS | (job->parts_reformat ? 0 : TAKES_TOTALS) |
                              (job->partitioning.finish == FINISH_MERGE ? TAKES_MERGE | TAKES_OUTREC : 0);
     if ((subplan->excerpt.heading = job->plan.task.heading) > 0)
-        subplan_add_input(subplan, &job->piece, "the heading", unit_file(job, r->slices, job->table.parts))
+        subplan_add_input(subplan, &job->piece, "the heading", unit_file(job, job->slices, job->table.parts))
             ->continues = false;
     for (size_t i = 0; i < job->table.parts; i++) {
         const struct unit_state *part = part_at(r, i);
@@ -251,7 +252,7 @@ int reconcile_job(struct batch_job *job)
     log_message(job->log, SST474I, "the batch is reconciled: its %zu parts are %s%s", job->table.parts,
                 job->partitioning.finish == FINISH_MERGE ? "merged" : "concatenated",
                 job->has_outputs ? "" : ", but no output is bound");
-    code |= review_codes(job, r.slices);
+    code |= review_codes(job, job->slices);
     code |= review_codes(job, r.parts);
     return code | review_times(&r);
 }

@@ -12,7 +12,6 @@
 struct part_reading {
     struct batch_job *job;
     struct unit_state *part;
-    const struct unit_state *slices;
 };
 
 static bool read_what_was_split(void *context, const struct step_result *result, struct diag *diag)
@@ -20,7 +19,7 @@ static bool read_what_was_split(void *context, const struct step_result *result,
     const struct part_reading *reading = context;
     struct batch_job *job = reading->job;
     struct unit_state *part = reading->part;
-    const struct sums expected = states_part_sums(job, reading->slices, part->number);
+    const struct sums expected = states_part_sums(job, job->slices, part->number);
     part->read = sums_of_files(job->arena, result->inputs);
     const char *difference = sums_difference(job->arena, &part->read, &expected, job->plan.task.totals);
     return !difference || diag_fail(diag, SST405A, "part %zu did not read what was split for it: %s",
@@ -28,13 +27,12 @@ static bool read_what_was_split(void *context, const struct step_result *result,
 }
 
 /* Runs SUBPLAN on the part's files, in the order of their slices, which is that of the input. */
-static int run_subplan(struct subplan *subplan, struct unit_state *unit, const struct unit_state *slices,
-                       enum severity least)
+static int run_subplan(struct subplan *subplan, struct unit_state *unit, enum severity least)
 {
     struct batch_job *job = subplan->job;
-    struct part_reading reading = { job, unit, slices };
+    struct part_reading reading = { job, unit };
     const char *name = arena_format(subplan->arena, "part %zu", unit->number);
-    for (const struct unit_state *slice = slices; slice < slices + job->table.slices; slice++) {
+    for (const struct unit_state *slice = job->slices; slice < job->slices + job->table.slices; slice++) {
         if (!unit_check_file(job, slice, unit->number - 1))
             return job_fail(job);
         subplan_add_input(subplan, &job->piece, name, unit_file(job, slice, unit->number - 1));
@@ -44,7 +42,7 @@ static int run_subplan(struct subplan *subplan, struct unit_state *unit, const s
     return subplan_run(subplan, least);
 }
 
-static int run_cards(struct batch_job *job, struct unit_state *unit, struct arena *arena, const void *slices)
+static int run_cards(struct batch_job *job, struct unit_state *unit, struct arena *arena)
 {
     struct subplan *subplan = subplan_make(job, arena);
     subplan->excerpt.takes |= TAKES_TASK | (job->partitioning.finish == FINISH_MERGE ? 0 : TAKES_OUTREC);
@@ -52,7 +50,7 @@ static int run_cards(struct batch_job *job, struct unit_state *unit, struct aren
     subplan_add_output(subplan, &job->result, "result", unit_file(job, unit, 0));
     if (!job->parts_reformat)
         subplan->excerpt.outputs.items->from = job->plan.task.made;
-    const int code = run_subplan(subplan, unit, slices, SEVERITY_INFORMATION);
+    const int code = run_subplan(subplan, unit, SEVERITY_INFORMATION);
     if (code > 4)
         return code;
     subplan_seal_outputs(subplan, unit);
@@ -86,14 +84,13 @@ static bool prepare_attempt(struct batch_job *job, struct command_attempt *attem
 }
 
 /* The command gets one file, and may do with it what it likes. */
-static int stage_input(struct batch_job *job, struct unit_state *unit, const struct command_attempt *attempt,
-                       const struct unit_state *slices)
+static int stage_input(struct batch_job *job, struct unit_state *unit, const struct command_attempt *attempt)
 {
     struct arena *arena = arena_child(attempt->arena);
     struct subplan *subplan = subplan_make(job, arena);
     subplan->request.scratch = true;
     subplan_add_output(subplan, &job->piece, "DD_SORTIN", attempt->input);
-    const int code = run_subplan(subplan, unit, slices, SEVERITY_ERROR);
+    const int code = run_subplan(subplan, unit, SEVERITY_ERROR);
     arena_destroy(arena);
     return code;
 }
@@ -154,12 +151,11 @@ static bool adopt_output(struct batch_job *job, struct unit_state *unit,
                                result, strerror(error));
 }
 
-static int run_command(struct batch_job *job, struct unit_state *unit, struct arena *arena,
-                       const void *slices)
+static int run_command(struct batch_job *job, struct unit_state *unit, struct arena *arena)
 {
     struct command_attempt attempt = { arena, job_path(job, "part-%04zu", unit->number) };
     unit->by_command = true;
-    if (!prepare_attempt(job, &attempt) || stage_input(job, unit, &attempt, slices) != 0)
+    if (!prepare_attempt(job, &attempt) || stage_input(job, unit, &attempt) != 0)
         return job_fail(job);
     const int code = call_command(job, unit, &attempt);
     return (code != 0 && code != 4) || adopt_output(job, unit, &attempt) ? code : job_fail(job);
@@ -180,9 +176,7 @@ bool run_check_request(struct batch_job *job)
 
 int batch_run(struct batch_job *job)
 {
-    const struct unit_state *slices =
-        job_open(job) && run_check_request(job) ? states_read(job, UNIT_SLICE, true) : NULL;
-    if (!slices)
+    if (!job_open(job) || !run_check_request(job) || !(job->slices = states_read(job, UNIT_SLICE, true)))
         return job_fail(job);
-    return units_perform(job, UNIT_PART, job->request->command.count > 0 ? run_command : run_cards, slices);
+    return units_perform(job, UNIT_PART, job->request->command.count > 0 ? run_command : run_cards);
 }

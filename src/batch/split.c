@@ -26,8 +26,7 @@ static bool inputs_held_still(void *context, UNUSED const struct step_result *re
     return job_check_inputs(context, false) || job_refuse(context, diag);
 }
 
-static int split_slice(struct batch_job *job, struct unit_state *unit, struct arena *arena,
-                       UNUSED const void *context)
+static int split_slice(struct batch_job *job, struct unit_state *unit, struct arena *arena)
 {
     const struct control_table *table = &job->table;
     const struct keyer *keyer = job->partitioning.keyer;
@@ -51,5 +50,5 @@ static int split_slice(struct batch_job *job, struct unit_state *unit, struct ar
 
 int batch_split(struct batch_job *job)
 {
-    return job_open(job) ? units_perform(job, UNIT_SLICE, split_slice, NULL) : job_fail(job);
+    return job_open(job) ? units_perform(job, UNIT_SLICE, split_slice) : job_fail(job);
 }
