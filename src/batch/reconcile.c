@@ -144,6 +144,7 @@ static struct subplan *last_subplan(struct reconciliation *r)
     struct subplan *subplan = subplan_make(job, job->arena);
     subplan->request.approve = approve;
     subplan->request.context = r;
+    subplan->request.unlisted_counts = true;
     if (r->by_command)
         subplan->request.framing_advice =
             "If the command's records differ from the input's, give SORTOUT their attributes.";
@@ -209,12 +210,9 @@ static void log_batch_counts(const struct reconciliation *r, const struct subpla
     log_message(job->log, SST473I, "INPUT   : %s", sums_text(job->arena, &r->input, r->totals));
     log_message(job->log, SST473I, "RESULTS : %s", sums_text(job->arena, &r->results, r->totals));
     step_log_counts(job->log, result.counts);
-    for (size_t i = 0; i < subplan->log.entries.count; i++) {
-        struct log_entry *entry = &subplan->log.entries.items[i];
-        if (entry->severity == SEVERITY_INFORMATION && entry->message != ICE054I &&
-            entry->message != ICE055I && entry->message != SST200I)
-            log_append_entry(job->log, &subplan->log, entry);
-    }
+    for (size_t i = 0; i < subplan->log.entries.count; i++)
+        if (subplan->log.entries.items[i].severity == SEVERITY_INFORMATION)
+            log_append_entry(job->log, &subplan->log, &subplan->log.entries.items[i]);
 }
 
 static int failure(struct batch_job *job)

@@ -88,6 +88,7 @@ struct step_request {
     enum line_end line_end;     /* of its text outputs, in place of its inputs' */
     const char *framing_advice; /* for an input that is not framed as its attributes say */
     bool digests;               /* the result is to have one for each output */
+    bool unlisted_counts;       /* the caller lists counts and totals of its own, in place of the step's */
     bool scratch;               /* its outputs need not survive a crash */
 };
 

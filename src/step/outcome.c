@@ -165,7 +165,8 @@ void outcome_log(const struct step *step, struct step_result *result)
     else if (result->runs > 0)
         log_message(step->log, SST201I, "WORK FILES - RUNS: %zu, MERGE PASSES: %zu", result->runs,
                     result->merge_passes);
-    step_log_counts(step->log, result->counts);
+    if (!step->plan->request.unlisted_counts)
+        step_log_counts(step->log, result->counts);
     log_groups(step, result);
     if (sorts) {
         const struct sorter_totals totals = task_sorter_totals(task);

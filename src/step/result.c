@@ -24,8 +24,9 @@ static struct file_result *add_file(const struct step *step, struct file_results
             (struct amount){ arena_format(arena, "%s", totals->fields.items[i].name),
                              totals->amounts[i].total };
         const uint64_t missed = totals->records - totals->heading - totals->amounts[i].count;
-        log_message(step->log, SST200I, "%-8s : TOTAL %s = %s", file->dd, amount.name,
-                    number_text(amount.total).text);
+        if (!step->plan->request.unlisted_counts)
+            log_message(step->log, SST200I, "%-8s : TOTAL %s = %s", file->dd, amount.name,
+                        number_text(amount.total).text);
         if (missed > 0)
             log_message(step->log, SST103W,
                         "%s: %s leaves out %" PRIu64 " records in which it is not a number", file->dd,
