@@ -38,17 +38,18 @@ struct diag *arguments_complaint(struct arguments *arguments)
     return diag_failed(&arguments->diag) ? NEW(arguments->arena, struct diag) : &arguments->diag;
 }
 
-static void add_rows(struct argument_reader *reader, const struct option_table *table)
+static void add_rows(struct argument_reader *reader, const struct option_row *table, void *request)
 {
     struct arena *arena = reader->arguments->arena;
-    for (const struct option_row *row = table->rows; row->name; row++) {
+    char *structure = table == step_options || table == help_options ? reader->arguments : request;
+    for (const struct option_row *row = table; row->name; row++) {
         const int takes = !row->value            ? no_argument
                           : row->value[0] == '[' ? optional_argument
                                                  : required_argument;
         *LIST_ADD(arena, reader->longs) =
             (struct option){ row->name, takes, NULL, FIRST_LONG_OPTION + (int)reader->rows.count };
         *LIST_ADD(arena, reader->rows) =
-            (struct bound_row){ row, (char *)table->structure + row->offset, table->rows == step_options };
+            (struct bound_row){ row, structure + row->offset, table == step_options };
         if (row->letter)
             reader->shorts =
                 arena_format(arena, "%s%c%s", reader->shorts, row->letter, row->value ? ":" : "");
@@ -138,6 +139,13 @@ static const struct bound_row *row_found(const struct argument_reader *reader, i
     return bound;
 }
 
+static bool store_choice(const struct option_row *row, const char *text, unsigned *member)
+{
+    const int choice = text && *text ? text_choice(text, row->choices) : -1;
+    *member = choice < 0 ? 0 : (unsigned)choice;
+    return choice >= 0;
+}
+
 static void take_option(const struct argument_reader *reader, const struct bound_row *bound)
 {
     const struct option_row *row = bound->row;
@@ -145,7 +153,8 @@ static void take_option(const struct argument_reader *reader, const struct bound
         (struct given_option){ row, optarg, bound->of_steps };
     /* An empty name is what a shell makes of a variable that was never set. */
     const bool lacks_name = optarg && !*optarg && text_choice(row->value, WORDS("FILE", "DIR")) >= 0;
-    if (lacks_name || !row->take(reader->arguments, optarg, bound->member)) {
+    if (lacks_name || !(row->take ? row->take(reader->arguments, optarg, bound->member)
+                                  : store_choice(row, optarg, bound->member))) {
         struct diag *diag = arguments_complaint(reader->arguments);
         diag_fail(diag, SST001A, "--%s cannot be %s", row->name, optarg && *optarg ? optarg : "empty");
         advise_on(row, diag);
@@ -211,13 +220,12 @@ static void take_all(const struct argument_reader *reader)
     optind = 0;
     for (int found, at = 1;
          (found = getopt_long(count, words, reader->shorts, reader->longs.items, NULL)) != -1; at = optind) {
-        if (found == 1) {
+        if (found == 1)
             take_operand(arguments, optarg);
-        } else if (found == '?' || found == ':') {
+        else if (found == '?' || found == ':')
             refuse_option(reader, words[at], found == ':');
-        } else {
+        else
             take_option(reader, row_found(reader, found));
-        }
     }
     for (int i = optind; i < count; i++)
         *LIST_ADD(arguments->arena, arguments->trailing) = words[i];
@@ -244,17 +252,16 @@ static void settle_threads(struct arguments *arguments)
         lower_threads(arguments, machine_threads_within(arguments->max_load), "--max-load");
 }
 
-bool arguments_read(struct arguments *arguments, const struct option_table *tables, char *const *argv)
+bool arguments_read(struct arguments *arguments, const struct option_row *const *tables, void *request,
+                    char *const *argv)
 {
     struct argument_reader reader = { arguments, .shorts = "-:" };
-    const struct option_table *table = tables;
-    do
-        add_rows(&reader, table);
-    while ((++table)->rows);
+    for (const struct option_row *const *table = tables; *table; table++)
+        add_rows(&reader, *table, request);
     *LIST_ADD(arguments->arena, reader.longs) = (struct option){ NULL };
 
     *LIST_ADD(arguments->arena, reader.words) = argv[0];
-    if (tables->rows == step_options)
+    if (*tables == step_options)
         add_site_options(&reader);
     bool trailing = false;
     for (char *const *word = argv + 1; *word; word++) {
@@ -293,10 +300,10 @@ bool arguments_refuse_words(struct arguments *arguments, size_t first)
                              "SYSIN=step.cards.");
 }
 
-void arguments_print_help(const struct option_table *tables)
+void arguments_print_help(const struct option_row *const *tables)
 {
-    for (const struct option_table *table = tables; table->rows; table++) {
-        for (const struct option_row *row = table->rows; row->name; row++) {
+    for (; *tables; tables++) {
+        for (const struct option_row *row = *tables; row->name; row++) {
             if (row->heading)
                 printf("\n%s\n", row->heading);
             int width = row->letter ? printf("  -%c, ", row->letter) : printf("      ");

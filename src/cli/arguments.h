@@ -2,6 +2,7 @@
 #ifndef SORTSTEP_CLI_ARGUMENTS_H
 #define SORTSTEP_CLI_ARGUMENTS_H
 
+#include "base/text.h"
 #include "cli/machine.h"
 #include "cli/monitor.h"
 #include "plan/setup.h"
@@ -38,21 +39,21 @@ struct option_row {
     const char *name;
     char letter;
     const char *value; /* its name in --help, in brackets if it may be left out; NULL for a flag */
-    /* Stores TEXT in the member at OFFSET of the table's structure.  False if it is not valid. */
+    /* Stores TEXT in the member at OFFSET of the table's structure, which is the command's request unless the
+     * table says otherwise.  False if it is not valid. */
     bool (*take)(struct arguments *arguments, const char *text, void *member);
     size_t offset;
     const char *help;
-    const char *heading; /* of the options from this one on, or NULL */
+    const char *heading;        /* of the options from this one on, or NULL */
+    const char *const *choices; /* in place of TAKE, for an enum: a word for each of its values, or "" */
 };
 
-struct option_table {
-    const struct option_row *rows;
-    void *structure;
-};
+/* The tables of a command, which end with NULL. */
+#define TABLES(...) ((const struct option_row *const[]){ __VA_ARGS__, NULL })
 
 /* The options of every command that runs steps.  Their structure is the struct arguments. */
 extern const struct option_row step_options[];
-/* --help and --version alone, for the other commands. */
+/* --help and --version alone, for the other commands.  They have the same structure. */
 extern const struct option_row help_options[];
 
 /* For rows: a bool, a text, a struct texts, a directory that exists, and a size_t of at least 1. */
@@ -61,12 +62,13 @@ bool take_text(struct arguments *arguments, const char *text, void *member);
 bool take_texts(struct arguments *arguments, const char *text, void *member);
 bool take_directory(struct arguments *arguments, const char *text, void *member);
 bool take_count(struct arguments *arguments, const char *text, void *member);
-/* An enum cobol_compiler. */
-bool take_compiler(struct arguments *arguments, const char *text, void *member);
+/* The choices of an enum cobol_compiler. */
+#define COMPILERS WORDS("zos", "gnucobol", "gnucobol-ibm", "mf")
 
 /* Reads SORTSTEP_OPTIONS, then ARGV after its first word, then the DDs of the environment.  It goes on after
- * an error, so that a report can still be written.  TABLES end with one that has no rows. */
-bool arguments_read(struct arguments *arguments, const struct option_table *tables, char *const *argv);
+ * an error, so that a report can still be written.  */
+bool arguments_read(struct arguments *arguments, const struct option_row *const *tables, void *request,
+                    char *const *argv);
 
 /* Where to describe an error.  Only the first is kept, in the diag of ARGUMENTS. */
 struct diag *arguments_complaint(struct arguments *arguments);
@@ -77,6 +79,6 @@ bool arguments_split(struct arena *arena, const char *text, struct texts *words)
 /* Refuses the words from the FIRST on, which the command has no use for. */
 bool arguments_refuse_words(struct arguments *arguments, size_t first);
 
-void arguments_print_help(const struct option_table *tables);
+void arguments_print_help(const struct option_row *const *tables);
 
 #endif

@@ -123,13 +123,13 @@ static bool check_request(const struct arguments *arguments, const struct verb *
 }
 
 /* With no verb there is only help to give. */
-static int explain(struct arguments *arguments, char *const *argv)
+static int explain(struct arena *arena, char *const *argv)
 {
-    struct option_table tables[COUNT_OF(verbs) + 2] = { { step_options, arguments } }, *table = tables + 1;
-    for (size_t i = 0; i < COUNT_OF(verbs); i++)
-        if (verbs[i].options)
-            *table++ = (struct option_table){ verbs[i].options, NEW(arguments->arena, struct batch_request) };
-    if (!command_read(arguments, tables, argv, usage))
+    struct arguments *arguments = command_read(
+        arena, argv, usage,
+        TABLES(step_options, plan_options, split_options, run_options, status_options, submit_options),
+        NEW(arena, struct batch_request));
+    if (!arguments)
         return 0;
     diag_fail(&arguments->diag, SST001A,
               "batch needs plan, split, run, status, reconcile or submit after it");
@@ -138,23 +138,21 @@ static int explain(struct arguments *arguments, char *const *argv)
     for (size_t i = 0; argv[1] && i < COUNT_OF(verbs); i++)
         typo_offer(&typo, verbs[i].name);
     typo_advise(&typo, &arguments->diag);
-    return command_fail(arguments->arena, &arguments->diag);
+    return command_fail(arena, &arguments->diag);
 }
 
 int batch_command(struct arena *arena, char *const *argv)
 {
-    struct arguments *arguments = command_arguments(arena);
     const struct verb *verb = NULL;
     for (size_t i = 0; argv[1] && i < COUNT_OF(verbs); i++)
         verb = strcmp(argv[1], verbs[i].name) == 0 ? &verbs[i] : verb;
     if (!verb)
-        return explain(arguments, argv);
+        return explain(arena, argv);
 
     struct batch_request request = { verb->action };
-    const struct option_table tables[] = { { step_options, arguments },
-                                           { verb->options, &request },
-                                           { NULL } };
-    if (!command_read(arguments, tables, argv + 1, usage))
+    struct arguments *arguments =
+        command_read(arena, argv + 1, usage, TABLES(step_options, verb->options), &request);
+    if (!arguments)
         return 0;
     if (verb->takes_command) {
         request.command = arguments->trailing;
@@ -167,6 +165,5 @@ int batch_command(struct arena *arena, char *const *argv)
         arguments->report = arguments->history = NULL;
         arguments->options.locking.held = true;
     }
-    arguments->request = &request;
     return command_execute(arguments, "batch", batch_main);
 }

@@ -22,6 +22,7 @@ static const char usage[] =
     "The exit status is 0, 4 with warnings, or 16 with errors.  See sortstep(1).\n";
 
 struct check_request {
+    struct job_request jobs; /* first, as the structure of site_options */
     bool json, icetool;
 };
 
@@ -34,14 +35,19 @@ static const struct option_row check_options[] = {
 };
 
 /* A wrong command line is a finding like any other, so that --json reports it. */
+static struct review review_error(struct arena *arena, const struct diag *diag)
+{
+    struct log log = { arena };
+    log_diag(&log, diag);
+    return check_conclude(NULL, &log);
+}
+
 static struct review review_step(struct arguments *arguments, bool is_icetool)
 {
-    if (arguments_refuse_words(arguments, 0))
-        return (is_icetool ? check_icetool : check_sort)(arguments->arena, &arguments->options,
-                                                         &arguments->dds, true);
-    struct log log = { arguments->arena };
-    log_diag(&log, &arguments->diag);
-    return check_conclude(NULL, &log);
+    if (!arguments_refuse_words(arguments, 0))
+        return review_error(arguments->arena, &arguments->diag);
+    return (is_icetool ? check_icetool : check_sort)(arguments->arena, &arguments->options, &arguments->dds,
+                                                     true);
 }
 
 static int conclude(struct arena *arena, struct review review, bool json)
@@ -59,11 +65,8 @@ static int check_takefile(struct arena *arena, char *const *argv, bool json)
 {
     struct texts plain = { NULL };
     struct diag diag = { NO_MESSAGE };
-    if (!takefile_translate(arena, argv[0], argv + 1, &plain, &diag)) {
-        struct log log = { arena };
-        log_diag(&log, &diag);
-        return conclude(arena, check_conclude(NULL, &log), json);
-    }
+    if (!takefile_translate(arena, argv[0], argv + 1, &plain, &diag))
+        return conclude(arena, review_error(arena, &diag), json);
     if (json)
         *LIST_ADD(arena, plain) = "--json";
     else
@@ -76,16 +79,14 @@ int check_command(struct arena *arena, char *const *argv)
     const bool json = argv[1] && strcmp(argv[1], "--json") == 0;
     if (argv[1 + json] && takefile_is_command(argv[1 + json]))
         return check_takefile(arena, argv + 1 + json, json);
-    struct arguments *arguments = command_arguments(arena);
-    struct check_request request = { false };
-    struct job_request jobs = { NULL };
-    const struct option_table tables[] = {
-        { step_options, arguments }, { check_options, &request }, { site_options, &jobs }, { NULL }
-    };
-    if (!command_read(arguments, tables, argv, usage))
+    struct check_request request = { .json = false };
+    struct arguments *arguments =
+        command_read(arena, argv, usage, TABLES(step_options, check_options, site_options), &request);
+    if (!arguments)
         return 0;
     if (arguments->words.count > 0)
-        return jcl_settle_request(arguments, &jobs) ? (int)library_check(arguments, &jobs, request.json)
-                                                    : command_fail(arena, &arguments->diag);
+        return jcl_settle_request(arguments, &request.jobs)
+                   ? (int)library_check(arguments, &request.jobs, request.json)
+                   : command_fail(arena, &arguments->diag);
     return conclude(arena, review_step(arguments, request.icetool), request.json);
 }

@@ -63,21 +63,23 @@ struct arguments *command_arguments(struct arena *arena)
     return arguments;
 }
 
-bool command_read(struct arguments *arguments, const struct option_table *tables, char *const *argv,
-                  const char *usage)
+struct arguments *command_read(struct arena *arena, char *const *argv, const char *usage,
+                               const struct option_row *const *tables, void *request)
 {
-    arguments_read(arguments, tables, argv);
+    struct arguments *arguments = command_arguments(arena);
+    arguments->request = request;
+    arguments_read(arguments, tables, request, argv);
     if (arguments->help) {
         fputs(usage, stdout);
         /* The options of steps would bury those that are a command's own. */
-        const bool refers = tables[0].rows == step_options && tables[1].rows;
+        const bool refers = tables[0] == step_options && tables[1];
         arguments_print_help(tables + refers);
         if (refers)
             puts("\nIt also takes the options of \"sortstep help sort\".");
     } else if (arguments->version) {
         puts(PACKAGE_STRING);
     }
-    return !arguments->help && !arguments->version;
+    return arguments->help || arguments->version ? NULL : arguments;
 }
 
 static int fail(struct log *log, const struct diag *diag)
@@ -195,9 +197,8 @@ int command_execute(struct arguments *arguments, const char *name, program_main 
 int command_run_program(struct arena *arena, char *const *argv, const char *name, const char *usage,
                         program_main *program)
 {
-    struct arguments *arguments = command_arguments(arena);
-    const struct option_table tables[] = { { step_options, arguments }, { NULL } };
-    if (!command_read(arguments, tables, argv, usage))
+    struct arguments *arguments = command_read(arena, argv, usage, TABLES(step_options), NULL);
+    if (!arguments)
         return 0;
     arguments_refuse_words(arguments, 0);
     return command_execute(arguments, name, program);

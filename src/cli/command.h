@@ -13,23 +13,22 @@ command_main check_command;
 command_main convert_command;
 command_main compare_command;
 command_main copybook_command;
-command_main gcsort_command;
 command_main icetool_command;
 command_main idcams_command;
 command_main jcl_command;
-command_main mfsort_command;
 command_main show_command;
 command_main sort_command;
+command_main takefile_command;
 command_main trend_command;
 
 struct console command_console(void);
 /* The defaults, from the machine and the clock. */
 struct arguments *command_arguments(struct arena *arena);
 
-/* Reads ARGV. False if it has answered --help, with USAGE before the options, or --version. An error in the
- * arguments is left in their diag. */
-bool command_read(struct arguments *arguments, const struct option_table *tables, char *const *argv,
-                  const char *usage);
+/* Reads ARGV over those defaults, and the command's own options into REQUEST.  NULL if it has answered
+ * --help, with USAGE before the options, or --version.  An error in the arguments is left in their diag. */
+struct arguments *command_read(struct arena *arena, char *const *argv, const char *usage,
+                               const struct option_row *const *tables, void *request);
 
 /* Prints DIAG, and returns 16. */
 int command_fail(struct arena *arena, const struct diag *diag);

@@ -38,7 +38,7 @@ static const struct option_row compare_options[] = {
 };
 /* clang-format on */
 
-/* Whoever gives one of these expects it to change what is compared. */
+/* Refuses the options that compare would ignore, since whoever gives one expects it to change the result. */
 static void refuse_idle_options(struct arguments *arguments)
 {
     for (size_t i = 0; i < arguments->given.count; i++) {
@@ -50,13 +50,11 @@ static void refuse_idle_options(struct arguments *arguments)
 
 int compare_command(struct arena *arena, char *const *argv)
 {
-    struct arguments *arguments = command_arguments(arena);
     struct compare_request request = { .listed = USUALLY_LISTED,
                                        .coloured = terminal_takes_colour(STDOUT_FILENO) };
-    const struct option_table tables[] = { { step_options, arguments },
-                                           { compare_options, &request },
-                                           { NULL } };
-    if (!command_read(arguments, tables, argv, usage))
+    struct arguments *arguments =
+        command_read(arena, argv, usage, TABLES(step_options, compare_options), &request);
+    if (!arguments)
         return 0;
     if (arguments->words.count == 2 && !diag_failed(&arguments->diag)) {
         diag_fail(&arguments->diag, SST001A, "compare needs to be told which file is OLD and which is NEW");
@@ -65,6 +63,5 @@ int compare_command(struct arena *arena, char *const *argv)
     }
     arguments_refuse_words(arguments, 0);
     refuse_idle_options(arguments);
-    arguments->request = &request;
     return command_execute(arguments, "compare", compare_main);
 }

@@ -9,11 +9,10 @@ static const char usage[] = "Usage: sortstep convert --layout FILE.cpy SORTIN=PA
 
 int convert_command(struct arena *arena, char *const *argv)
 {
-    struct arguments *arguments = command_arguments(arena);
-    struct options *options = &arguments->options;
-    const struct option_table tables[] = { { step_options, arguments }, { NULL } };
-    if (!command_read(arguments, tables, argv, usage))
+    struct arguments *arguments = command_read(arena, argv, usage, TABLES(step_options), NULL);
+    if (!arguments)
         return 0;
+    struct options *options = &arguments->options;
     arguments_refuse_words(arguments, 0);
     if (!options->layout)
         diag_fail(arguments_complaint(arguments), SST001A,

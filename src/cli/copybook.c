@@ -22,8 +22,8 @@ struct copybook_options {
 static const struct option_row copybook_options[] = {
     { "variable", 0, NULL, take_flag, offsetof(struct copybook_options, variable),
       "move the fields past the 4-byte RDW", "Options:" },
-    { "compiler", 0, "NAME", take_compiler, offsetof(struct copybook_options, compiler),
-      "the copybook's: zos, gnucobol, gnucobol-ibm or mf" },
+    { "compiler", 0, "NAME", NULL, offsetof(struct copybook_options, compiler),
+      "the copybook's: zos, gnucobol, gnucobol-ibm or mf", .choices = COMPILERS },
     { NULL },
 };
 
@@ -47,12 +47,10 @@ static bool print_symbols(struct arena *arena, const char *path, struct copybook
 
 int copybook_command(struct arena *arena, char *const *argv)
 {
-    struct arguments *arguments = command_arguments(arena);
     struct copybook_options request = { false };
-    const struct option_table tables[] = { { copybook_options, &request },
-                                           { help_options, arguments },
-                                           { NULL } };
-    if (!command_read(arguments, tables, argv, usage))
+    struct arguments *arguments =
+        command_read(arena, argv, usage, TABLES(copybook_options, help_options), &request);
+    if (!arguments)
         return 0;
     if (arguments_refuse_words(arguments, 1) && arguments->words.count == 0)
         diag_fail(&arguments->diag, SST001A, "copybook needs a FILE, or - for standard input");

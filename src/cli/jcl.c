@@ -174,13 +174,11 @@ static void need_catalog(struct arguments *arguments, const struct job_request *
 
 int jcl_command(struct arena *arena, char *const *argv)
 {
-    struct arguments *arguments = command_arguments(arena);
     struct job_request request = { .program_filedata = FILEDATA_GNUCOBOL0,
                                    .self = (const char *)getauxval(AT_EXECFN) };
-    const struct option_table tables[] = {
-        { step_options, arguments }, { site_options, &request }, { run_options, &request }, { NULL }
-    };
-    if (!command_read(arguments, tables, argv, jcl_usage))
+    struct arguments *arguments =
+        command_read(arena, argv, jcl_usage, TABLES(step_options, site_options, run_options), &request);
+    if (!arguments)
         return 0;
     if (arguments->words.count != 1 || arguments->trailing.count > 0)
         refuse(arguments, "sortstep jcl takes one file of JCL", "sortstep jcl JOB.jcl --catalog DIR");
@@ -193,7 +191,6 @@ int jcl_command(struct arena *arena, char *const *argv)
     jcl_settle_request(arguments, &request);
     make_absolute(arena, &request);
     note_script_options(arguments, &request);
-    arguments->request = &request;
     return command_execute(arguments, "jcl",
                            request.dry_run ? job_script_main
                            : request.turn  ? job_turn_main
@@ -202,12 +199,10 @@ int jcl_command(struct arena *arena, char *const *argv)
 
 int idcams_command(struct arena *arena, char *const *argv)
 {
-    struct arguments *arguments = command_arguments(arena);
     struct job_request request = { NULL };
-    const struct option_table tables[] = { { step_options, arguments },
-                                           { idcams_options, &request },
-                                           { NULL } };
-    if (!command_read(arguments, tables, argv, idcams_usage))
+    struct arguments *arguments =
+        command_read(arena, argv, idcams_usage, TABLES(step_options, idcams_options), &request);
+    if (!arguments)
         return 0;
     arguments_refuse_words(arguments, 0);
     need_catalog(arguments, &request);

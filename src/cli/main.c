@@ -44,8 +44,8 @@ static const struct command {
     { "check", check_command, "say whether a step or a library of jobs will run, without its data" },
     { "jcl", jcl_command, "run a job from its JCL" },
     { "idcams", idcams_command, "run an IDCAMS step" },
-    { "mfsort", mfsort_command, "run a step that was written for Micro Focus's mfsort" },
-    { "gcsort", gcsort_command, "run a step that was written for GCSORT" },
+    { "mfsort", takefile_command, "run a step that was written for Micro Focus's mfsort" },
+    { "gcsort", takefile_command, "run a step that was written for GCSORT" },
     { "show", show_command, "print records for a person, by their copybook or under a ruler" },
     { "convert", convert_command, "copy records to another code page, CSV or JSON Lines" },
     { "compare", compare_command, "say whether two files hold the same records, and where they differ" },
@@ -114,13 +114,14 @@ static int help_command(struct arena *arena, char *const *argv)
     return 0;
 }
 
-/* Someone at a terminal who types just a name, with no DD in the environment, is not about to type cards. */
+/* Whether the user wants help.  Someone at a terminal who types just a command's name, with no DD in the
+ * environment, is not about to type cards. */
 static bool is_curious(struct arena *arena, char *const *argv)
 {
     if (argv[1] || !isatty(STDIN_FILENO))
         return false;
     struct arguments *arguments = command_arguments(arena);
-    arguments_read(arguments, (const struct option_table[]){ { step_options, arguments }, { NULL } }, argv);
+    arguments_read(arguments, TABLES(step_options), NULL, argv);
     return arguments->dds.all.count == 0;
 }
 

@@ -55,34 +55,6 @@ static bool take_collation(struct arguments *arguments, const char *text, void *
     return choice >= 0;
 }
 
-static bool take_hex_constants(UNUSED struct arguments *arguments, const char *text, void *member)
-{
-    const int choice = text_choice(text, WORDS("ebcdic", "bytes"));
-    *(enum hex_constants *)member = choice == 1 ? HEX_CONSTANTS_BYTES : HEX_CONSTANTS_EBCDIC;
-    return choice >= 0;
-}
-
-static bool take_zoned_sign(UNUSED struct arguments *arguments, const char *text, void *member)
-{
-    const int choice = text_choice(text, WORDS("overpunch", "ascii"));
-    *(enum zoned_sign *)member = choice == 1 ? ZONED_SIGN_ASCII : ZONED_SIGN_OVERPUNCH;
-    return choice >= 0;
-}
-
-bool take_compiler(UNUSED struct arguments *arguments, const char *text, void *member)
-{
-    const int choice = text_choice(text, WORDS("zos", "gnucobol", "gnucobol-ibm", "mf"));
-    *(enum cobol_compiler *)member = choice < 0 ? COMPILER_ZOS : (enum cobol_compiler)choice;
-    return choice >= 0;
-}
-
-static bool take_compression(UNUSED struct arguments *arguments, const char *text, void *member)
-{
-    const int choice = text_choice(text, WORDS("auto", "zstd", "none"));
-    *(enum compression *)member = choice < 0 ? COMPRESS_AUTO : (enum compression)choice;
-    return choice >= 0;
-}
-
 static bool take_progress(UNUSED struct arguments *arguments, const char *text, void *member)
 {
     const int choice = text ? text_choice(text, WORDS("auto", "always", "never")) : PROGRESS_ALWAYS;
@@ -132,13 +104,6 @@ static bool take_threads(struct arguments *arguments, const char *text, void *me
         (unsigned)(*unit ? size_max(arguments->granted_threads.count * number / 100, 1) : number);
     arguments->threads_reason = "--threads";
     return true;
-}
-
-static bool take_bad_fields(UNUSED struct arguments *arguments, const char *text, void *member)
-{
-    const int choice = text_choice(text, WORDS("keep", "null"));
-    *(enum bad_fields *)member = (enum bad_fields)(choice + 1);
-    return choice >= 0;
 }
 
 static bool take_load(UNUSED struct arguments *arguments, const char *text, void *member)
@@ -195,23 +160,23 @@ const struct option_row step_options[] = {
 
     { "charset", 0, "NAME", take_text, OPTION(charset), "the code page, such as IBM-037 or UTF-8", "Data:" },
     { "collate", 0, "bytes|ebcdic", take_collation, OPTION(collate_ebcdic), "ebcdic orders ASCII data as z/OS would" },
-    { "hex-constants", 0, "ebcdic|bytes", take_hex_constants, OPTION(hex_constants), "whether X'40' is a blank in ASCII data" },
+    { "hex-constants", 0, "ebcdic|bytes", NULL, OPTION(hex_constants), "whether X'40' is a blank in ASCII data", .choices = WORDS("", "bytes", "ebcdic") },
     { "layout", 0, "FILE", take_text, OPTION(layout), "the input's COBOL copybook, for symbols and conversion" },
-    { "compiler", 0, "NAME", take_compiler, OPTION(compiler), "the copybook's: zos, gnucobol, gnucobol-ibm or mf" },
-    { "zoned-sign", 0, "overpunch|ascii", take_zoned_sign, OPTION(zoned_sign), "signs to write in ASCII: {A-I}J-R or p-y" },
+    { "compiler", 0, "NAME", NULL, OPTION(compiler), "the copybook's: zos, gnucobol, gnucobol-ibm or mf", .choices = COMPILERS },
+    { "zoned-sign", 0, "overpunch|ascii", NULL, OPTION(zoned_sign), "signs to write in ASCII: {A-I}J-R or p-y", .choices = WORDS("", "overpunch", "ascii") },
     { "write-dcb", 0, NULL, take_flag, OPTION(write_dcb), "put each output's attributes in PATH.dcb" },
     { "header", 0, "N", take_header, OPTION(header), "up to 1000 first records go unchanged to each output" },
     { "programs", 0, "DIR", take_directory, OPTION(programs), "an existing directory of exits and programs" },
     { "program-charset", 0, "NAME", take_text, OPTION(program_charset), "the code page that exits were written for" },
     { "when", 0, "NAME=COND", take_texts, OPTION(whens), "the records that have that view; may repeat" },
-    { "bad-fields", 0, "keep|null", take_bad_fields, OPTION(bad_fields), "let fields through that are not valid" },
+    { "bad-fields", 0, "keep|null", NULL, OPTION(bad_fields), "let fields through that are not valid", .choices = WORDS("", "keep", "null") },
     { "raw", 0, NULL, take_flag, OPTION(raw), "put no apostrophe before a formula in CSV" },
 
     { "memory", 'm', "SIZE", take_memory, OPTION(memory), "the bound on the process, such as 512M or 25%", "Resources:" },
     { "threads", 'j', "N", take_threads, OPTION(threads), "1 to 1024, or a share of the processors such as 50%" },
     { "max-load", 0, "PERCENT", take_load, OWN(max_load), "take fewer threads rather than load the machine more" },
     { "work-dir", 'T', "DIR", take_texts, OPTION(work_dirs), "for work files, like SORTWKnn; may repeat" },
-    { "compress", 0, "auto|zstd|none", take_compression, OPTION(compression), "for work files" },
+    { "compress", 0, "auto|zstd|none", NULL, OPTION(compression), "for work files", .choices = WORDS("auto", "zstd", "none") },
     { "checkpoint", 0, "DIR", take_text, OPTION(checkpoint), "keep finished runs there, for a rerun to resume from" },
     { "no-sync", 0, NULL, take_flag, OPTION(no_sync), "do not wait for outputs to reach the disk" },
 

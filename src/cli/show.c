@@ -160,12 +160,10 @@ static void show_main(struct execution *execution)
 
 int show_command(struct arena *arena, char *const *argv)
 {
-    struct arguments *arguments = command_arguments(arena);
     struct show_request request = { .first = 1, .count = USUAL_COUNT };
-    const struct option_table tables[] = { { step_options, arguments },
-                                           { show_options, &request },
-                                           { NULL } };
-    if (!command_read(arguments, tables, argv, usage))
+    struct arguments *arguments =
+        command_read(arena, argv, usage, TABLES(step_options, show_options), &request);
+    if (!arguments)
         return 0;
     if (arguments_refuse_words(arguments, 1) && arguments->words.count == 1)
         dds_bind(&arguments->dds, arena_format(arena, "SORTIN=%s", arguments->words.items[0]),
@@ -177,6 +175,5 @@ int show_command(struct arena *arena, char *const *argv)
     arguments->options.threads = 1;
     arguments->options.header = 0;
     arguments->progress = PROGRESS_NEVER;
-    arguments->request = &request;
     return command_execute(arguments, "show", show_main);
 }

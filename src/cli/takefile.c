@@ -124,8 +124,9 @@ static bool check_not_a_test(const char *product, struct diag *diag)
     return diag_advise(diag, "Use sortstep check gcsort to test the statements.");
 }
 
-static int run_product(struct arena *arena, const char *product, char *const *argv)
+int takefile_command(struct arena *arena, char *const *argv)
 {
+    const char *product = basename(argv[0]);
     if (argv[1] && (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)) {
         fputs(usage, stdout);
         return 0;
@@ -142,14 +143,4 @@ static int run_product(struct arena *arena, const char *product, char *const *ar
             fprintf(stderr, "The step failed, and its messages are in %s.\n",
                     visible(arena, plain.items[i] + strlen("SYSOUT=")));
     return status;
-}
-
-int mfsort_command(struct arena *arena, char *const *argv)
-{
-    return run_product(arena, "mfsort", argv);
-}
-
-int gcsort_command(struct arena *arena, char *const *argv)
-{
-    return run_product(arena, "gcsort", argv);
 }

@@ -151,12 +151,11 @@ static bool print_steps(const struct run *runs, size_t count)
 
 int trend_command(struct arena *arena, char *const *argv)
 {
-    struct arguments *arguments = command_arguments(arena);
-    const struct option_table tables[] = { { help_options, arguments }, { NULL } };
+    struct arguments *arguments = command_read(arena, argv, usage, TABLES(help_options), NULL);
+    if (!arguments)
+        return 0;
     struct history history = { { arena } };
     struct diag *diag = &arguments->diag;
-    if (!command_read(arguments, tables, argv, usage))
-        return 0;
     bool read = arguments_refuse_words(arguments, arguments->words.count);
     for (size_t i = 0; read && i < arguments->words.count; i++)
         read = read_history(&history, arguments->words.items[i], diag);
