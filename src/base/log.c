@@ -5,7 +5,7 @@
 
 #include "base/log.h"
 
-#include <ctype.h>
+#include <fnmatch.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -47,10 +47,7 @@ void log_message(struct log *log, enum message message, const char *format, ...)
  * message. */
 static bool starts_like_a_message(const char *text)
 {
-    for (size_t i = 0; i < 6; i++)
-        if (!(i < 3 ? isupper((unsigned char)text[i]) : isdigit((unsigned char)text[i])))
-            return false;
-    return true;
+    return fnmatch("[A-Z][A-Z][A-Z][0-9][0-9][0-9]*", text, 0) == 0;
 }
 
 /* The card, and under it a caret.  Tabs are repeated so that the caret lines up however they are shown. */

@@ -43,7 +43,8 @@ struct balancer {
     uint8_t *last_data;
 };
 
-/* Not simply every nth record, which might keep step with the data. */
+/* Picks records by a hash of their numbers, since every nth record might keep step with a pattern in the
+ * data. */
 static bool sample(struct serial *serial, struct record record)
 {
     struct sampler *sampler = (struct sampler *)serial;

@@ -201,7 +201,6 @@ static void log_batch_counts(const struct reconciliation *r, const struct subpla
     struct step_result result = subplan->result;
     const uint64_t out = result.counts.out, left = r->input.records - r->omitted - r->summed;
     result.counts = (struct counts){ .in = r->input.records,
-                                     .skipped = 0,
                                      .omitted = r->omitted + size_less(left, out),
                                      .summed = r->summed,
                                      .inserted = size_less(out, left),

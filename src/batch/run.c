@@ -83,7 +83,7 @@ static bool prepare_attempt(struct batch_job *job, struct command_attempt *attem
     return true;
 }
 
-/* The command gets one file, and may do with it what it likes. */
+/* Copies the part's files into one, which the command may change or remove. */
 static int stage_input(struct batch_job *job, struct unit_state *unit, const struct command_attempt *attempt)
 {
     struct arena *arena = arena_child(attempt->arena);

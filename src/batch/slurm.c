@@ -68,7 +68,6 @@ static bool call_sbatch(struct batch_job *job, struct slurm_job *slurm, const ch
     struct span reply = { (const uint8_t *)"", 0 };
     int error = directory_create_temporary(job->arena, directory, &scratch);
     const struct process sbatch = { .arguments = sbatch_line(job, slurm, directory, script),
-                                    .environment = NULL,
                                     .input = "/dev/null",
                                     .output = arena_format(job->arena, "%s/reply", scratch) };
     if (error || (error = process_run(&sbatch, &end)) ||

@@ -3,7 +3,7 @@
 
 #include "cli/explanation.h"
 
-#include <ctype.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -63,10 +63,7 @@ static void print(enum message message)
 
 bool explanation_is_wanted(const char *word)
 {
-    size_t letters = 0;
-    while (isalpha((unsigned char)word[letters]))
-        letters++;
-    return letters == 3 && isdigit((unsigned char)word[letters]);
+    return fnmatch("[A-Z][A-Z][A-Z][0-9]*", word, FNM_CASEFOLD) == 0;
 }
 
 bool explanation_print(const char *word, struct diag *diag)

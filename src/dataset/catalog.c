@@ -103,7 +103,7 @@ bool catalog_adopt(const struct catalog *catalog, const char *from, const char *
            move_in(catalog, from, path, diag) && flush(catalog, path_parent(arena, path), diag);
 }
 
-/* Lower versions go with their generation, or one of them would take its place. */
+/* When a generation leaves the catalog its lower versions must too, or one of them would take its place. */
 static bool uncatalog_hidden_versions(const struct catalog *catalog, const char *path, struct diag *diag)
 {
     const struct texts hidden = generation_hidden_versions(catalog->arena, path);

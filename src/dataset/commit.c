@@ -189,8 +189,8 @@ static bool for_each(const struct commit *commit, bool (*phase)(struct output *,
     return true;
 }
 
-/* A listing that replaces a file takes no lock, because it must appear even after a fatal signal, which would
- * end the wait. */
+/* Locks the names of the targets.  A listing that replaces a file takes no lock, because it must appear even
+ * after a fatal signal, which would end the wait. */
 static bool lock_names(const struct commit *commit)
 {
     static const struct locking on_directories;

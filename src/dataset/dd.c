@@ -33,13 +33,10 @@ struct dd *dds_add(struct dds *dds, const char *name, const char *path)
 
 size_t dd_path_length(const char *text)
 {
-    const char *comma = text;
-    while ((comma = strchr(comma, ','))) {
-        const size_t letters = strspn(++comma, DD_LETTERS);
-        if (letters > 0 && comma[letters] == '=')
-            return (size_t)(comma - 1 - text);
-    }
-    return strlen(text);
+    const char *comma = strchrnul(text, ',');
+    while (*comma && fnmatch(",+([A-Za-z])=*", comma, FNM_EXTMATCH) != 0)
+        comma = strchrnul(comma + 1, ',');
+    return (size_t)(comma - text);
 }
 
 bool dds_bind(struct dds *dds, const char *argument, struct diag *diag)

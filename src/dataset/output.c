@@ -94,7 +94,8 @@ static int open_append(struct output *output)
     return file_write(output->file.fd, heading, sizeof heading);
 }
 
-/* It takes the permissions of the file that it replaces.  A new generation takes those of the last. */
+/* The staged file takes the permissions of the file that it replaces.  A new generation takes those of the
+ * last. */
 static int create_like_predecessor(struct output *output)
 {
     const char *predecessor =

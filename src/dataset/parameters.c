@@ -4,8 +4,7 @@
 
 #include "dataset/dd.h"
 
-#include <ctype.h>
-#include <stdlib.h>
+#include <fnmatch.h>
 
 #include "base/text.h"
 #include "base/typo.h"
@@ -39,20 +38,14 @@ static bool not_supported(struct binding *binding, const char *value)
 /* The place of VALUE among the words, from 1, or 0. */
 #define CHOICE(value, ...) ((unsigned)(text_choice(value, WORDS(__VA_ARGS__)) + 1))
 
-/* (F | V) [B] [S] [A | M] */
 static bool read_recfm(struct binding *binding, const char *value)
 {
-    const char *recfm = text_upper(binding->arena, value, strlen(value)), *c = recfm;
-    if (*c == 'U' || *c == 'D')
+    const char *recfm = text_upper(binding->arena, value, strlen(value));
+    if (*recfm == 'U' || *recfm == 'D')
         return not_supported(binding, value);
-    const bool typed = *c == 'F' || *c == 'V';
-    c += typed;
-    c += *c == 'B';
-    c += *c == 'S';
-    c += *c == 'A' || *c == 'M';
-    if (!typed || *c)
+    if (fnmatch("[FV]?(B)?(S)?([AM])", recfm, FNM_EXTMATCH) != 0)
         return bad_value(binding, value, "F, FB, FBA, V, VB, VBA or the like");
-    memcpy(binding->dd->recfm.text, recfm, (size_t)(c - recfm) + 1);
+    memcpy(binding->dd->recfm.text, recfm, strlen(recfm) + 1);
     return true;
 }
 

@@ -144,7 +144,8 @@ static bool is_component(const struct idcams *idcams, const char *name)
            holding.type & (AMS_VSAM | AMS_AIX);
 }
 
-/* A job renames the components of a cluster before or after the cluster itself. */
+/* A name that is not in the catalog is no error if it is a component's.  Components have no entries here, but
+ * a job renames them before or after their cluster. */
 static bool excuse_absence(struct idcams *idcams, const struct ams_alter *alter)
 {
     if (!is_component(idcams, alter->name.name) && !is_component(idcams, alter->new_name.name))

@@ -14,7 +14,7 @@ struct key {
 
 struct record_extract {
     struct idcams *idcams;
-    struct arena *arena; /* ends with the command */
+    struct arena *arena; /* the command's */
     const struct ams_extract *asked;
     struct diag *diag;
     struct dd *from;  /* with its labels applied */

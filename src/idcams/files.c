@@ -74,7 +74,8 @@ bool idcams_examine(struct idcams *idcams, struct dd *dd, struct holding *holdin
     return true;
 }
 
-/* A flat file cannot tell a cluster that was never loaded from one that has lost its last record. */
+/* Refuses an empty cluster, as z/OS does one that was never loaded.  A flat file cannot tell a cluster like
+ * that from one that has lost its last record. */
 bool idcams_check_loaded(struct idcams *idcams, const struct holding *holding)
 {
     return holding->type != AMS_VSAM || !holding->status.is_regular || holding->status.size > 0 ||

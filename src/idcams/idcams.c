@@ -10,8 +10,8 @@
 void idcams_report(struct idcams *idcams, int code)
 {
     const bool as_on_zos = idcams->diag.cause == CAUSE_COMMAND;
-    if (!as_on_zos &&
-        idcams->diag.failure == FAILURE_RETURNS) /* for a sort, but IDCAMS would not have met it */
+    /* DFSORT would return a code for such an error, but IDCAMS on z/OS would not have met it. */
+    if (!as_on_zos && idcams->diag.failure == FAILURE_RETURNS)
         idcams->diag.failure = FAILURE_REFUSED;
     if (!idcams->diag.place.card)
         idcams->diag.place = idcams->place;

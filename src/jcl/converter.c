@@ -182,7 +182,8 @@ void convert_all(struct converter *c, struct jcl_statements statements)
     }
 }
 
-/* Outer parentheses go, or else outer apostrophes; a doubled ampersand stands for one. */
+/* The PARM as its program gets it, or NULL if it is empty.  It loses its outer parentheses, and a single
+ * value loses its apostrophes too.  A doubled ampersand stands for one. */
 static const char *parm_text(struct arena *arena, const struct jcl_parameter *parm)
 {
     const struct jcl_parameters list = jcl_subparameters(arena, parm);

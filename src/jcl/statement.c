@@ -56,16 +56,12 @@ static const char *margin(const struct card *card)
 
 static const char *skip_blanks(const char *at, const char *end)
 {
-    while (at < end && isblank((unsigned char)*at))
-        at++;
-    return at;
+    return at + size_min(strspn(at, JCL_BLANKS), (size_t)(end - at));
 }
 
 static const char *skip_word(const char *at, const char *end)
 {
-    while (at < end && !isblank((unsigned char)*at))
-        at++;
-    return at;
+    return at + size_min(strcspn(at, JCL_BLANKS), (size_t)(end - at));
 }
 
 /* The next card that is neither blank nor a comment, which stays unread. */

@@ -61,7 +61,7 @@ static bool needs_nursery(const struct runner *runner, const struct job_dd *code
              (program == PROGRAM_ICETOOL || program == PROGRAM_IDCAMS || coded->status == DISP_MOD)));
 }
 
-/* The file keeps its name, which a program may print or go by. */
+/* The path in the nursery ends in the data set's name, which a program may print or depend on. */
 static const char *nursery_path(struct runner *runner, const char *home)
 {
     const char *catalog = runner->resolver.catalog.directory;

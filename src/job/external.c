@@ -46,7 +46,8 @@ static const char *standard_input(struct runner *runner, const struct allotment 
     return lines ? lines : runner->diag.failure < FAILURE_ABEND ? path : NULL;
 }
 
-/* DISPLAY writes SYSOUT. */
+/* Gives the program the DD that runs from FIRST to LAST.  SYSIN and SYSOUT are also its standard streams,
+ * since ACCEPT and DISPLAY use those. */
 static bool bind(struct launch *launch, struct allotment *first, struct allotment *last)
 {
     struct runner *runner = launch->runner;
@@ -61,7 +62,8 @@ static bool bind(struct launch *launch, struct allotment *first, struct allotmen
     return launch->process.input != NULL;
 }
 
-/* For a file that the program had in place.  Its SYSOUT is text already. */
+/* Turns what the program has printed to a file in place into records, or for the spool into lines.  The DD
+ * SYSOUT is text already. */
 static bool finish_file(struct runner *runner, struct allotment *allotment, struct path_status before)
 {
     struct dd *dd = &allotment->dd;

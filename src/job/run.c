@@ -246,7 +246,8 @@ void job_run_main(struct execution *execution)
     listing_show(runner.log, runner.options);
 }
 
-/* The step's own code is in the state.  The script needs to know only whether the job can go on. */
+/* Gives 0 if the job can go on, which is all that the script asks.  The step's return code goes to the state
+ * file. */
 static int run_script_step(struct runner *runner, struct execution *execution, const char *name)
 {
     struct step_end outcome = { NOT_RUN };

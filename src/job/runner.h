@@ -37,7 +37,7 @@ struct runner {
     const char *nursery; /* a hidden directory of the catalog for new data sets, once one needs it */
     size_t scratch_files;
 
-    LIST(struct passed_dataset) passed; /* this group and the catalog's groups are what a script hands on */
+    LIST(struct passed_dataset) passed; /* these four and the catalog's groups are a script's state */
     int highest;
     bool abended;         /* a step has, or a JCL error has ended the job */
     struct texts endings; /* a line for each step that has run, in a script */

@@ -3,8 +3,7 @@
  *     a concatenation     is copied to one file
  *     DISP=MOD            starts empty and is appended afterwards, since OPEN OUTPUT truncates
  *     variable records    are put in the program's framing
- *     a cluster           is a copy, so that an abend leaves it as it was; and is indexed, if the program
- * wants
+ *     a cluster           is a copy, so that an abend leaves it as it was; it may be an indexed file
  *
  * The catalog keeps a cluster as a flat file, which every other step reads at full speed. */
 #include "config.h"
@@ -72,7 +71,8 @@ static struct record_key key_of(const struct association *index)
     return (struct record_key){ index->key.length, index->key.offset, !index->unique };
 }
 
-/* Those that DDs name.  A job that names none gets all that are built, in the order of their definition. */
+/* The alternate keys that the step's DDs name.  A job that names none gets all that are built, in the order
+ * of their definition. */
 static struct record_keys alternate_keys(const struct runner *runner, const struct allotment *cluster,
                                          const struct catalog_entry *entry)
 {
@@ -180,7 +180,7 @@ const char *staging_add(struct stagings *stagings, struct allotment *first, stru
         return NO_FILE;
     if (variable && !dd->filedata && (first->is_new || first->coded->kind == JOB_DD_SYSOUT))
         dd->filedata = own;
-    /* One that is to be deleted can only be meant for reading. */
+    /* A DISP=MOD data set that is to be deleted can only be meant for reading. */
     struct staging staging = { .allotment = first,
                                .staged = *dd,
                                .appends = dd->disp == DISP_MOD && !first->is_new &&
@@ -206,7 +206,8 @@ const char *staging_add(struct stagings *stagings, struct allotment *first, stru
     return staging.staged.path;
 }
 
-/* A flat file has no empty slots, so the records behind one would change their numbers. */
+/* Refuses an RRDS with an empty slot.  A flat file has no such slots, so the records behind it would change
+ * their numbers. */
 static bool check_slots(struct runner *runner, const struct dd *staged, uint64_t records)
 {
     const size_t slot = sizeof(size_t) + data_room(staged);
@@ -279,7 +280,8 @@ static bool refuse_update(struct runner *runner, const struct allotment *path)
     return diag_advise(&runner->diag, "No cluster has changed. Write to the base cluster.");
 }
 
-/* On z/OS the program would have read the old records. */
+/* Fails if the program has read the empty stand-in for a DISP=MOD data set, since on z/OS it would have got
+ * the old records. */
 static bool check_unread(struct runner *runner, const struct staging *staging)
 {
     bool was_read = false;

@@ -170,11 +170,10 @@ static bool is_trusted(const struct recovery *recovery, const struct stat *note,
  * to undo. */
 static int open_file(struct arena *arena, const char *path, int *fd)
 {
-    const int flags = O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
-    *fd = open(path, O_RDWR | flags);
-    if (*fd < 0 && (errno == EACCES || errno == EROFS))
-        *fd = open(path, O_RDONLY | flags);
-    const int error = *fd < 0 ? errno : 0;
+    const int flags = O_NOFOLLOW | O_NONBLOCK;
+    int error = file_open(path, O_RDWR | flags, 0, fd);
+    if (error == EACCES || error == EROFS)
+        error = file_open(path, O_RDONLY | flags, 0, fd);
     file_close_with(arena, fd);
     return error;
 }
