@@ -157,6 +157,12 @@ class Jobs(JobTest):
         self.assertEqual(self.read("cat/OUT"), "é B C ".encode("cp037"))
         self.assertEqual(printed.decode(), "é\nB\nC\n")
 
+    def test_a_dd_may_be_named_like_a_parameter(self):
+        for name in ("FILEDATA", "RECFM", "LRECL"):
+            self.job(f"//S EXEC PGM=SORT\n//SORTIN DD *\nabcd\n//{name} DD DSN={name},{NEW},LRECL=2\n"
+                     f"{COPY} OUTFIL FNAMES={name},BUILD=(2,2)\n")
+            self.assertEqual(self.read(f"cat/{name}"), b"bc")
+
     def test_cards_that_an_earlier_step_made(self):
         text = ("//A EXEC PGM=IEBGENER\n//SYSIN DD DUMMY\n//SYSUT1 DD *\nWANTED,C'b'\n"
                 "//SYSUT2 DD DSN=&&S,DISP=(,PASS)\n"

@@ -216,8 +216,7 @@ static bool settle_attributes(const struct viewpoint *view, const struct draft_d
         if (p->value[strspn(p->value, JCL_NAME_CHARACTERS "-")])
             return jcl_refuse(p, "one word or number", view->diag);
         const char *text = arena_format(view->arena, ",%s=%s", p->keyword, p->value);
-        if (!dds_bind(&(struct dds){ view->arena }, arena_format(view->arena, "%s=DUMMY%s", dd->name, text),
-                      view->diag)) {
+        if (!dd_read_parameters(view->arena, &(struct dd){ dd->name }, text + 1, view->diag)) {
             view->diag->place = p->place;
             return false;
         }
