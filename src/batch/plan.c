@@ -4,7 +4,6 @@
 #include "batch/job.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 #include "batch/subplan.h"
 #include "dataset/label.h"

@@ -4,7 +4,6 @@
 #include "cli/arguments.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
 
 #include "base/text.h"

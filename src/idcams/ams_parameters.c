@@ -4,7 +4,6 @@
 #include "idcams/ams_parameters.h"
 
 #include <fnmatch.h>
-#include <stdlib.h>
 
 bool ams_number(const struct ams_item *item, uint64_t most, uint64_t *number, struct diag *diag)
 {

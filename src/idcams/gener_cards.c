@@ -2,8 +2,6 @@
  * go on after a comma, or after column 71 if column 72 is marked. */
 #include "config.h"
 
-#include <stdlib.h>
-
 #include "base/text.h"
 #include "base/utf8.h"
 #include "idcams/gener.h"

@@ -6,7 +6,6 @@
 #include "idcams/holding.h"
 
 #include <limits.h>
-#include <stdlib.h>
 
 #include "base/text.h"
 #include "dataset/label.h"

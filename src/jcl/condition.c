@@ -3,8 +3,6 @@
 
 #include "jcl/condition.h"
 
-#include <stdlib.h>
-
 #include "base/text.h"
 #include "base/utf8.h"
 #include "jcl/job.h"
