@@ -5,6 +5,7 @@
 #include "takefile/scanner.h"
 
 #include "base/text.h"
+#include "base/typo.h"
 
 #define BLANKS " \t"
 #define MARKS ",=()"
@@ -46,6 +47,17 @@ static const char *skip_quotation(struct scanner *scanner, const char *at)
     return close ? close + 1 : at + strlen(at);
 }
 
+/* A word with a no-break space or the like would otherwise be taken for an operand, and hide its statement.
+ */
+static void check_characters(struct scanner *scanner, const char *start, const char *end)
+{
+    const char *advice = typo_in_characters(start, (size_t)(end - start));
+    if (!advice || diag_failed(scanner->diag))
+        return;
+    scanner_fail(scanner, card_place(current_card(scanner), start, end), ICE007A, "this word cannot be read");
+    diag_advise(scanner->diag, "%s", advice);
+}
+
 static struct lexeme take(struct scanner *scanner, const char *end, bool after_gap)
 {
     const char *start = scanner->at;
@@ -62,6 +74,8 @@ struct lexeme scanner_next(struct scanner *scanner)
     const char *end = scanner->at;
     while (*end && !strchr(BLANKS MARKS "*", *end))
         end = *end == '\'' ? skip_quotation(scanner, end) : end + 1;
+    check_characters(scanner, scanner->at,
+                     scanner->at + size_min(strcspn(scanner->at, "'"), (size_t)(end - scanner->at)));
     return take(scanner, end + (end == scanner->at), scanner->at != before);
 }
 
