@@ -75,13 +75,16 @@ static bool at_field(const struct parser *p)
     return parser_accept(&ahead, ',') && parser_at_number(&ahead);
 }
 
-/* U'text' | C'text', for a Unicode field */
+/* U'text' | C'text' | a symbol for either, for a Unicode field */
 static struct constant parse_unicode_constant(struct parser *p)
 {
-    const char *start = p->at++, *text = parse_quoted(p);
+    const struct symbol *symbol = parser_peek_symbol(p);
+    const char *start = p->at;
+    p->at += !symbol;
+    const char *text = symbol ? symbol->text : parse_quoted(p);
     const struct constant constant = { CONSTANT_UNICODE,
                                        { (const uint8_t *)text, strlen(text) },
-                                       .place = parser_place(p, start) };
+                                       .place = symbol ? parser_take_symbol(p) : parser_place(p, start) };
     if (!is_utf8(constant.bytes))
         parser_fail(p, constant.place, SST009A, "Save the cards as UTF-8.",
                     "this constant is not valid UTF-8");
@@ -95,8 +98,10 @@ static struct constant parse_compared_constant(struct parser *p, const struct co
 {
     const char *start = p->at;
     struct clock_value clock;
-    if (*p->at && p->at[1] == '\'' && strchr("UC", parser_peek_word(p).text[0]) &&
-        cond->field.format->code_unit)
+    const struct symbol *symbol = parser_peek_symbol(p);
+    const bool is_text = symbol ? symbol->text != NULL
+                                : *p->at && p->at[1] == '\'' && strchr("UC", parser_peek_word(p).text[0]);
+    if (is_text && cond->field.format->code_unit)
         return parse_unicode_constant(p);
     if (!parse_clock(p, &clock))
         return parser_peek_constant(p) & CONSTANT_STRING && cond->kind != COND_MASK && !parser_failed(p)

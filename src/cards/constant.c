@@ -221,6 +221,9 @@ struct constant parse_constant(struct parser *p)
     if (symbol) {
         constant = symbol->constant;
         constant.place = parser_take_symbol(p);
+        if (constant.kind == CONSTANT_UNICODE)
+            parser_fail(p, constant.place, p->complaint, NULL,
+                        "a U constant can only be compared with a Unicode field");
         if (constant.kind == CONSTANT_CHARACTERS)
             constant.bytes = admit_characters(p, constant.bytes, constant.place);
         return constant;

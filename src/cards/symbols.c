@@ -150,14 +150,18 @@ static const char *read_value(struct parser *p, struct symbols *symbols, struct 
                               const char *job)
 {
     const char *start = p->at;
-    const bool system = toupper((unsigned char)*start) == 'S' && start[1] == '\'';
-    if (system || *start == '\'') {
-        p->at += system;
+    const int prefix = *start && *start != '\'' && start[1] == '\'' ? toupper((unsigned char)*start) : 0;
+    if (*start == '\'' || prefix == 'C' || prefix == 'S' || prefix == 'U') {
+        p->at += prefix != 0;
         const char *text = parse_quoted(p);
-        text = system ? system_symbols_replace(p->arena, text, p->reading->now, job) : text;
+        symbol->text = text =
+            prefix == 'S' ? system_symbols_replace(p->arena, text, p->reading->now, job) : text;
         symbol->constant =
-            (struct constant){ CONSTANT_CHARACTERS, parser_encode(p, text, parser_place(p, start)) };
-        return arena_format(p->arena, "C%s", symbol_quoted(p->arena, text, strlen(text)));
+            prefix == 'U'
+                ? (struct constant){ CONSTANT_UNICODE, { (const uint8_t *)text, strlen(text) } }
+                : (struct constant){ CONSTANT_CHARACTERS, parser_encode(p, text, parser_place(p, start)) };
+        return arena_format(p->arena, "%c%s", prefix == 'U' ? 'U' : 'C',
+                            symbol_quoted(p->arena, text, strlen(text)));
     }
     if (parser_accept(p, '%')) {
         symbol->kind = SYMBOL_PARSED;

@@ -15,6 +15,7 @@ struct symbol {
     const char *name;
     enum symbol_kind kind;
     struct constant constant; /* a number without a sign also serves as a position */
+    const char *text;         /* of a C or U constant, as it was typed; or NULL */
     struct field field;       /* of a parsed field, the offset is its number */
     struct place place;
     struct symbol *next; /* in its bucket */
