@@ -8,6 +8,7 @@
 #include "takefile/takefile.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <strings.h>
 
 #include "base/text.h"
@@ -30,6 +31,7 @@ struct take_reader {
     const char *operation;
     struct texts pieces;
     size_t depth;
+    size_t pattern_depth; /* that of the edit pattern which is open, or 0 */
     bool has_file;
 };
 
@@ -184,10 +186,20 @@ static void bridge_gap(struct take_reader *reader, struct lexeme next)
     const bool after_word = *last.text && !strchr(",=(:", last.text[strlen(last.text) - 1]);
     if (!next.after_gap || !after_word || lexeme_is_mark(next) || *next.text == ':')
         return;
+    if (reader->pattern_depth > 0)
+        scanner_fail(&reader->scanner, next.place, ICE007A, "a pattern that holds a blank needs apostrophes");
     const bool is_value =
         reader->depth == 0 && isalpha((unsigned char)*last.text) &&
         (isdigit((unsigned char)*next.text) || lexeme_is(last, WORDS("FIELDS", "FORMAT", "COND")));
     add_piece(reader, is_value ? "=" : ",");
+}
+
+/* Whether the parenthesis that was just added follows EDIT or EDxy, with or without an equals sign. */
+static bool opens_pattern(const struct take_reader *reader)
+{
+    size_t count = reader->pieces.count - 1;
+    count -= count > 0 && *reader->pieces.items[count - 1] == '=';
+    return count > 0 && fnmatch("ED??", reader->pieces.items[count - 1], FNM_CASEFOLD) == 0;
 }
 
 static void note_operand(struct take_reader *reader, struct lexeme word)
@@ -221,6 +233,10 @@ static void read_operand(struct take_reader *reader)
         add_piece(reader, plain_word(reader, next));
     reader->depth += *next.text == '(';
     reader->depth -= *next.text == ')' && reader->depth > 0;
+    if (reader->depth < reader->pattern_depth)
+        reader->pattern_depth = 0;
+    else if (*next.text == '(' && opens_pattern(reader))
+        reader->pattern_depth = reader->depth;
     note_operand(reader, next);
 }
 
