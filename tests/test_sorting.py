@@ -61,6 +61,18 @@ class Sorting(StepTest):
         self.expect_everywhere(" SORT FIELDS=(1,12,CH,A)", ["SORTIN=in", "--collate", "ebcdic"],
                                {"SORTOUT": lines(records)})
 
+    def test_empty_lines_and_stray_carriage_returns(self):
+        """Lines are moved in stretches and written where they lie, so each kind of gap between them matters."""
+        dice = random.Random(10)
+        records = [b"first"] + [dice.choice([b"", b"", b"a", b"b%d" % i + b"." * 600]) for i in range(BYTES // 150)]
+        ends = [b"\r\n" if i % 5000 == 4999 else b"\n" for i in range(len(records))]
+        self.write("in", b"".join(record + end for record, end in zip(records, ends)) + b"last")
+        records.append(b"last")
+        self.step("-e", "OPTION COPY", "SORTIN=in", "SORTOUT=copy")
+        self.assert_bytes(self.read("copy"), lines(records), "copy")
+        records.sort(key=lambda record: record[:2].ljust(2))
+        self.expect_everywhere(" SORT FIELDS=(1,2,CH,A)", ["SORTIN=in"], {"SORTOUT": lines(records)})
+
     def test_select_sum_and_split(self):
         dice = random.Random(4)
         rows = [(account.encode(), dice.randint(-10**9, 10**9), dice.randbytes(176))

@@ -1,4 +1,4 @@
-/* gather.c - hands out the rounds as chunks of records that lie end to end.
+/* gather.c - hands out the rounds as chunks of records that lie end to end, or as lines.
  *
  * An output of the same form is then written straight from there.  The lane that has sorted a round copies
  * its records at once, while they are in its cache, to what is left of the round's memory.  If little follows

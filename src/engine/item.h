@@ -1,6 +1,6 @@
 /* item.h - records and keys as the engine holds them.
  *
- * A stored record is its 8-byte tag followed by its bytes.  No key is stored with it: the keyer makes that
+ * A record is stored as its 8-byte tag followed by its bytes.  No key is stored with it: the keyer makes that
  * again whenever it is needed.  A key is opaque, and compares as unsigned bytes. */
 #ifndef SORTSTEP_ENGINE_ITEM_H
 #define SORTSTEP_ENGINE_ITEM_H
