@@ -89,7 +89,9 @@ bool diag_prefix(struct diag *diag, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(diag->text, sizeof diag->text, format, arguments);
     va_end(arguments);
-    strncat(diag->text, inner.text, sizeof diag->text - strlen(diag->text) - 1);
+    const size_t used = strlen(diag->text);
+    snprintf(diag->text + used, sizeof diag->text - used, "%.*s", (int)(sizeof diag->text - used - 1),
+             inner.text);
     diag->place = (struct place){ NULL };
     diag->origin = 0;
     return false;
