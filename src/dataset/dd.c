@@ -31,12 +31,15 @@ struct dd *dds_add(struct dds *dds, const char *name, const char *path)
     return dd;
 }
 
+/* Not by fnmatch, which would recurse once for each letter of a long word. */
 size_t dd_path_length(const char *text)
 {
-    const char *comma = strchrnul(text, ',');
-    while (*comma && fnmatch(",+([A-Za-z])=*", comma, FNM_EXTMATCH) != 0)
-        comma = strchrnul(comma + 1, ',');
-    return (size_t)(comma - text);
+    for (const char *comma = strchr(text, ','); comma; comma = strchr(comma + 1, ',')) {
+        const size_t letters = strspn(comma + 1, DD_LETTERS);
+        if (letters > 0 && comma[1 + letters] == '=')
+            return (size_t)(comma - text);
+    }
+    return strlen(text);
 }
 
 bool dds_bind(struct dds *dds, const char *argument, struct diag *diag)
