@@ -53,9 +53,13 @@ struct place {
 /* The causes of an error that some caller acts on.  None acts on a message's number. */
 enum cause {
     CAUSE_OTHER,
-    CAUSE_OVERLAP, /* a column of BUILD lies within the items before it */
-    CAUSE_COMMAND, /* an IDCAMS command has failed as it would on z/OS */
-    CAUSE_SYMBOL,  /* a JCL symbol is not defined */
+    CAUSE_OVERLAP,   /* a column of BUILD lies within the items before it */
+    CAUSE_COMMAND,   /* an IDCAMS command has failed as it would on z/OS */
+    CAUSE_SYMBOL,    /* a JCL symbol is not defined */
+    CAUSE_SYNTAX,    /* the text of a statement fits no rule */
+    CAUSE_FORMAT,    /* a field has no format, or an unknown one */
+    CAUSE_OPERATOR,  /* ICETOOL itself refuses a step, and not the sort that it calls */
+    CAUSE_NO_EFFECT, /* no error, but a notice that a card is ignored */
     CAUSE_CLOSED_OUTPUT,
     CAUSE_STALE_CHECKPOINT,
     CAUSE_DAMAGE,

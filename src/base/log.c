@@ -20,17 +20,12 @@ static enum severity severity_of(enum message message)
     return letter == 'I' ? SEVERITY_INFORMATION : letter == 'W' ? SEVERITY_WARNING : SEVERITY_ERROR;
 }
 
-static void add(struct log *log, enum message message, enum failure failure, const char *text,
-                const char *detail)
+static void add(struct log *log, struct log_entry entry)
 {
-    const enum severity severity = severity_of(message);
-    *LIST_ADD(log->arena, log->entries) =
-        (struct log_entry){ .message = message,
-                            .severity = severity,
-                            .text = text,
-                            .detail = detail,
-                            .failure = severity == SEVERITY_ERROR ? failure : FAILURE_NONE };
-    log->errors += severity == SEVERITY_ERROR;
+    entry.severity = severity_of(entry.message);
+    entry.failure = entry.severity == SEVERITY_ERROR ? entry.failure : FAILURE_NONE;
+    *LIST_ADD(log->arena, log->entries) = entry;
+    log->errors += entry.severity == SEVERITY_ERROR;
 }
 
 void log_message(struct log *log, enum message message, const char *format, ...)
@@ -93,7 +88,11 @@ bool log_diag(struct log *log, const struct diag *diag)
     const char *advice = advice_for(diag);
     if (*advice)
         detail = arena_format(arena, "%s          %s\n", detail, visible(arena, advice));
-    add(log, diag->message, diag->failure, visible(arena, text), detail);
+    add(log, (struct log_entry){ .message = diag->message,
+                                 .text = visible(arena, text),
+                                 .detail = detail,
+                                 .failure = diag->failure,
+                                 .cause = diag->cause });
     log->unheard |= diag->cause == CAUSE_CLOSED_OUTPUT;
     if (LIST_END(log->entries)[-1].severity == SEVERITY_ERROR && !log->first_error) {
         struct diag *first = arena_copy(arena, diag, sizeof *diag);
@@ -106,10 +105,12 @@ bool log_diag(struct log *log, const struct diag *diag)
 
 void log_append_entry(struct log *log, const struct log *from, const struct log_entry *entry)
 {
-    const bool shares = from->arena == log->arena;
-    add(log, entry->message, entry->failure,
-        shares ? entry->text : arena_format(log->arena, "%s", entry->text),
-        shares ? entry->detail : arena_format(log->arena, "%s", entry->detail));
+    struct log_entry own = *entry;
+    if (from->arena != log->arena) {
+        own.text = arena_format(log->arena, "%s", entry->text);
+        own.detail = arena_format(log->arena, "%s", entry->detail);
+    }
+    add(log, own);
 }
 
 void log_append(struct log *log, const struct log *from)

@@ -14,6 +14,7 @@ struct log_entry {
     const char *text;   /* one line, without the number */
     const char *detail; /* whole lines to print below it: the card, the caret, the advice */
     enum failure failure;
+    enum cause cause;
 };
 
 struct log {

@@ -5,16 +5,6 @@
 
 #include "plan/sources.h"
 
-/* A finding is an error, a warning, or a notice which says that a card has no effect. */
-static bool is_finding(const struct log_entry *entry)
-{
-    static const enum message notices[] = { ICE002I, ICE074I, ICE150I, ICE155I, ICE211I, ICE219I };
-    for (size_t i = 0; i < COUNT_OF(notices); i++)
-        if (entry->message == notices[i])
-            return true;
-    return entry->severity > SEVERITY_INFORMATION;
-}
-
 struct review check_conclude(const struct plan *plan, struct log *log)
 {
     struct review review = { .code = log->errors > 0 ? CHECK_ERRORS : CHECK_CLEAN,
@@ -24,7 +14,7 @@ struct review check_conclude(const struct plan *plan, struct log *log)
         migration_review(plan, log);
     for (size_t i = 0; i < log->entries.count; i++) {
         const struct log_entry *entry = &log->entries.items[i];
-        if (is_finding(entry))
+        if (entry->severity > SEVERITY_INFORMATION || entry->cause == CAUSE_NO_EFFECT)
             *LIST_ADD(log->arena, review.findings.entries) = *entry;
         if (entry->severity == SEVERITY_WARNING && review.code == CHECK_CLEAN)
             review.code = CHECK_WARNINGS;

@@ -63,7 +63,7 @@ static void sort_out_errors(struct operation *operation)
     size_t kept = 0;
     for (size_t i = 0; i < log->entries.count; i++) {
         struct log_entry *entry = &log->entries.items[i];
-        const bool own = strncmp(message_id(entry->message), "ICE6", 4) == 0;
+        const bool own = entry->cause == CAUSE_OPERATOR;
         if (own)
             log_append_entry(&operation->messages, log, entry);
         else if (operation_calls_sort(operation) || entry->severity > SEVERITY_INFORMATION)

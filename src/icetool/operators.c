@@ -55,15 +55,14 @@ static void gather_ons(struct parser *p, struct operation *operation)
 }
 
 /* The parser that DFSORT's statements share has several numbers for what ICETOOL calls one error. */
-static void restate_syntax_error(struct diag *diag)
+static void restate_syntax_error(const struct operation *operation, struct diag *diag)
 {
-    const struct diag cause = *diag;
-    if (cause.message != ICE604A && cause.message != ICE007A && cause.message != ICE018A)
-        return;
-    diag_at(diag, cause.place, ICE604A, "ERROR IN KEYWORD, PARAMETER, OR DELIMITER - %s", cause.text);
+    const struct diag found = *diag;
+    diag_at(diag, found.place, ICE604A, "ERROR IN KEYWORD, PARAMETER, OR DELIMITER - %s", found.text);
     diag_advise(diag, "%s",
-                cause.message == ICE018A ? "Write one such as CH, ZD, PD or BI after the length."
-                                         : cause.advice);
+                found.cause == CAUSE_FORMAT ? "Write one such as CH, ZD, PD or BI after the length."
+                                            : found.advice);
+    advise_on_operand(operation, diag);
 }
 
 bool operator_parse(struct operation *operation, const struct reading *reading, struct diag *diag)
@@ -87,8 +86,7 @@ bool operator_parse(struct operation *operation, const struct reading *reading, 
     gather_ons(&p, operation);
     if (kind->check && !parser_failed(&p))
         kind->check(&p, operation);
-    restate_syntax_error(diag);
-    if (diag->message == ICE604A)
-        advise_on_operand(operation, diag);
+    if (diag->cause == CAUSE_SYNTAX || diag->cause == CAUSE_FORMAT)
+        restate_syntax_error(operation, diag);
     return !parser_failed(&p);
 }
