@@ -354,7 +354,7 @@ class Cobol(ExitTest):
 class InJobs(JobTest):
     @classmethod
     def setUpClass(cls):
-        cls.modules = compile_modules(cls, ("DAYEND", "SINK", "MISHAP"))
+        cls.modules = compile_modules(cls, ("DAYEND", "SINK", "MISHAP", "OBEY"))
 
     def setUp(self):
         super().setUp()
@@ -393,6 +393,14 @@ class InJobs(JobTest):
         self.job("//J JOB\n//A EXEC PGM=SORT\n//SORTIN DD DSN=OWN,DISP=SHR\n//OWN DD DSN=OWN,DISP=MOD\n"
                  "//SYSIN DD *\n OPTION COPY\n MODS E35=(SINK,0,,C)\n", rc=16, says="SST002A .*OWN .*DISP=MOD")
         self.assertEqual(self.read("cat/OWN"), fixed("A"))
+
+    def test_an_e35_that_leaves_early_is_no_abend(self):
+        self.dataset("IN", fixed("D", "L", "Z"), "RECFM=FB,LRECL=8")
+        printed = self.job("//J JOB\n//A EXEC PGM=SORT\n//SORTIN DD DSN=IN,DISP=SHR\n"
+                           "//SYSIN DD *\n SORT FIELDS=(1,1,CH,A)\n MODS E35=(OBEY,0,,C)\n"
+                           "// IF (A.RC = 16) THEN\n//B EXEC PGM=DAYEND\n//SYSOUT DD SYSOUT=*\n// ENDIF\n",
+                           rc=16, says="ICE025A .*record 2")
+        self.assertEqual(printed, b"NONE\n")
 
     def test_an_exit_that_crashes_is_an_abend(self):
         self.dataset("IN", fixed("CRASH"), "RECFM=FB,LRECL=8")

@@ -32,6 +32,7 @@ void outcome_log_failure(const struct step *step)
                 diag.origin >= ORIGIN_JOINED ? "joined from " : "", dd->name, dd->path,
                 origin_number(diag.origin), step->diag.text);
         diag_advise(&diag, "%s", step->diag.advice);
+        diag.failure = step->diag.failure;
     }
     log_diag(step->log, &diag);
 }
