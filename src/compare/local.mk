@@ -17,8 +17,6 @@ libsortstep_a_SOURCES += \
 	src/compare/order.h \
 	src/compare/pairing.c \
 	src/compare/pairing.h \
-	src/compare/pile.c \
-	src/compare/pile.h \
 	src/compare/repeats.c \
 	src/compare/repeats.h \
 	src/compare/shown.c \

@@ -4,8 +4,8 @@
 #ifndef SORTSTEP_COMPARE_ORDER_H
 #define SORTSTEP_COMPARE_ORDER_H
 
-#include "compare/pile.h"
 #include "compare/terms.h"
+#include "operator/pile.h"
 
 enum order_kind { ORDER_SAME, ORDER_TIES, ORDER_OTHER };
 

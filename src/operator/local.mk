@@ -34,6 +34,8 @@ libsortstep_a_SOURCES += \
 	src/operator/op.h \
 	src/operator/partitioner.c \
 	src/operator/partitioner.h \
+	src/operator/pile.c \
+	src/operator/pile.h \
 	src/operator/pipeline.c \
 	src/operator/pipeline.h \
 	src/operator/reformatter.c \

@@ -1,7 +1,7 @@
 /* pile.c - a key is stored in front of its record, since the engine may ask for it again on any thread. */
 #include "config.h"
 
-#include "compare/pile.h"
+#include "operator/pile.h"
 
 static bool copy_keys(const struct keyer *keyer, const struct record *records, size_t count,
                       struct key_array keys, UNUSED size_t wanted, UNUSED struct diag *diag)

@@ -2,8 +2,8 @@
  *
  * Calls: pile_create, and sorter_give_memory; pile_key and pile_add for each record; pile_sort; then use the
  * cursor. */
-#ifndef SORTSTEP_COMPARE_PILE_H
-#define SORTSTEP_COMPARE_PILE_H
+#ifndef SORTSTEP_OPERATOR_PILE_H
+#define SORTSTEP_OPERATOR_PILE_H
 
 #include "engine/key_cursor.h"
 #include "engine/sorter.h"
