@@ -15,7 +15,7 @@
 /* Hashes that are made in a row overlap in the processor. */
 #define HASHED_AHEAD 32
 #define MATCHER_LANES 2 /* the gate is taken most of the time even so */
-#define PILES (2 * SIDES + 1)
+#define PILE_WEIGHT 30  /* percent of the memory for sorting, for the strays of each side */
 
 /* Room to hash one side's records on one thread. */
 struct hasher {
@@ -68,7 +68,7 @@ unsigned matcher_lanes(const struct terms *terms, unsigned threads)
 
 static bool match_batch(struct sink *sink, struct lane *lane, const struct batch *batch);
 
-struct matcher *matcher_create(const struct pile_site *site, struct findings *findings,
+struct matcher *matcher_create(struct pile_site *site, struct findings *findings,
                                struct stream *const files[SIDES], size_t memory)
 {
     const struct terms *terms = findings->terms;
@@ -91,34 +91,9 @@ struct matcher *matcher_create(const struct pile_site *site, struct findings *fi
         side->hasher = name == SIDE_OLD ? matcher->hashers : &matcher->new_hasher;
         side->waiting =
             waiting_create(site->arena, size_clamp(memory / 32, 4 * longest + KIB, MOST_WAITING_BYTES));
-        side->strays = pile_create(site, sizeof(uint64_t), longest);
+        side->strays = pile_create(site, sizeof(uint64_t), longest, PILE_WEIGHT);
     }
     return matcher;
-}
-
-static struct sorter *sorter_at(const struct matcher *matcher, size_t index)
-{
-    return (index < SIDES       ? matcher->sides[index].strays
-            : index < 2 * SIDES ? pairing_pile(matcher->pairing, (enum side_name)(index - SIDES))
-                                : order_pile(matcher->order))
-        ->sorter;
-}
-
-size_t matcher_least_memory(const struct matcher *matcher)
-{
-    size_t least = 0;
-    for (size_t i = 0; i < PILES; i++)
-        least += sorter_least_memory(sorter_at(matcher, i));
-    return least;
-}
-
-void matcher_give_memory(const struct matcher *matcher, struct arena *arena, size_t size)
-{
-    static const size_t percent[PILES] = { 30, 30, 15, 15, 10 };
-    const size_t spare = size - matcher_least_memory(matcher);
-    for (size_t i = 0; i < PILES; i++)
-        sorter_give_memory(sorter_at(matcher, i), arena,
-                           sorter_least_memory(sorter_at(matcher, i)) + spare / 100 * percent[i]);
 }
 
 static uint64_t image_hash(struct image image)

@@ -18,12 +18,10 @@ struct matcher;
 /* Those on which it reads OLD.  NEW is read on one. */
 unsigned matcher_lanes(const struct terms *terms, unsigned threads);
 
-/* MEMORY is the bound on the whole comparison, of which it takes a share now. */
-struct matcher *matcher_create(const struct pile_site *site, struct findings *findings,
+/* MEMORY is the bound on the whole comparison, of which it takes a part now.  The caller then gives the
+ * SITE's piles theirs. */
+struct matcher *matcher_create(struct pile_site *site, struct findings *findings,
                                struct stream *const files[SIDES], size_t memory);
-/* For its sorts. */
-size_t matcher_least_memory(const struct matcher *matcher);
-void matcher_give_memory(const struct matcher *matcher, struct arena *arena, size_t size);
 
 /* Fills in the findings. */
 bool matcher_run(struct matcher *matcher, struct worker *worker, struct diag *diag);

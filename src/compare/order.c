@@ -10,6 +10,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#define PILE_WEIGHT 10 /* percent of the memory for sorting */
+
 struct match_block {
     uint64_t first[SIDES], last[SIDES];
     uint64_t count, key;
@@ -27,16 +29,11 @@ uint64_t order_key(const uint8_t *key, size_t length)
     return XXH3_64bits(key, length) | 1;
 }
 
-struct order_tracker *order_create(const struct pile_site *site)
+struct order_tracker *order_create(struct pile_site *site)
 {
     struct order_tracker *tracker = NEW(site->arena, struct order_tracker);
-    tracker->pile = pile_create(site, sizeof(uint64_t), sizeof(struct match_block));
+    tracker->pile = pile_create(site, sizeof(uint64_t), sizeof(struct match_block), PILE_WEIGHT);
     return tracker;
-}
-
-struct pile *order_pile(const struct order_tracker *tracker)
-{
-    return tracker->pile;
 }
 
 static ALWAYS_INLINE void extend(struct match_block *block, const struct match_block *more)

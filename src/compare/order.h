@@ -22,8 +22,7 @@ uint64_t order_key(const uint8_t *key, size_t length);
 
 struct order_tracker;
 
-struct order_tracker *order_create(const struct pile_site *site);
-struct pile *order_pile(const struct order_tracker *tracker);
+struct order_tracker *order_create(struct pile_site *site);
 
 /* COUNT records match, from the numbers OLD and NEW on.  KEY is the one that they all have, or SEVERAL_KEYS.
  */

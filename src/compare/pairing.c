@@ -4,6 +4,7 @@
 
 #include "compare/pairing.h"
 
+#define PILE_WEIGHT 15 /* percent of the memory for sorting, for each side */
 #define CANDIDATES 16
 /* A record that so many others have been paired ahead of is taken to have no partner. */
 #define MOST_PASSED_OVER 64
@@ -33,8 +34,7 @@ struct pairing {
     size_t tolerated; /* the greatest distance of its pairs so far */
 };
 
-struct pairing *pairing_create(const struct pile_site *site, struct findings *findings,
-                               struct order_tracker *order)
+struct pairing *pairing_create(struct pile_site *site, struct findings *findings, struct order_tracker *order)
 {
     const struct terms *terms = findings->terms;
     struct pairing *pairing = NEW(site->arena, struct pairing);
@@ -44,16 +44,12 @@ struct pairing *pairing_create(const struct pile_site *site, struct findings *fi
                                  .key_length = terms_key_length(terms),
                                  .key = arena_alloc(site->arena, terms_key_length(terms)) };
     for (struct pairing_side *side = pairing->sides; side < pairing->sides + SIDES; side++) {
-        side->pile = pile_create(site, pairing->key_length + sizeof(uint64_t), RDW_LENGTH + terms->longest);
+        side->pile = pile_create(site, pairing->key_length + sizeof(uint64_t), RDW_LENGTH + terms->longest,
+                                 PILE_WEIGHT);
         for (size_t i = 0; i < CANDIDATES; i++)
             side->candidates[i].room = arena_alloc(site->arena, RDW_LENGTH + 2 * terms->longest);
     }
     return pairing;
-}
-
-struct pile *pairing_pile(const struct pairing *pairing, enum side_name side)
-{
-    return pairing->sides[side].pile;
 }
 
 bool pairing_add(struct pairing *pairing, enum side_name side, struct record record, struct image image,

@@ -9,9 +9,8 @@
 
 struct pairing;
 
-struct pairing *pairing_create(const struct pile_site *site, struct findings *findings,
+struct pairing *pairing_create(struct pile_site *site, struct findings *findings,
                                struct order_tracker *order);
-struct pile *pairing_pile(const struct pairing *pairing, enum side_name side);
 
 bool pairing_add(struct pairing *pairing, enum side_name side, struct record record, struct image image,
                  struct lane *lane);

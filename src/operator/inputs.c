@@ -3,6 +3,8 @@
 
 #include "operator/inputs.h"
 
+#include <inttypes.h>
+
 uint64_t inputs_size(const struct inputs *inputs, size_t first, size_t count)
 {
     uint64_t size = 0;
@@ -51,4 +53,26 @@ enum line_end inputs_line_end(const struct inputs *inputs)
     for (size_t i = 0; !end && i < inputs->count && inputs->files[i].dataset->filedata == FILEDATA_TEXT; i++)
         end = inputs->files[i].line_end;
     return end;
+}
+
+bool inputs_check_unchanged(const struct inputs *inputs, struct diag *diag)
+{
+    for (size_t i = 0; i < inputs->count; i++)
+        if (!input_check_unchanged(&inputs->files[i], diag))
+            return false;
+    return true;
+}
+
+void inputs_log_error(const struct inputs *inputs, const struct diag *error, struct log *log)
+{
+    struct diag diag = *error;
+    if (diag.origin) {
+        const struct dd *dd = inputs->files[origin_dataset(diag.origin) % MAX_INPUT_DATASETS].dataset->dd;
+        diag_at(&diag, diag.place, diag.message, "%s%s (%s) record %" PRIu64 ": %s",
+                diag.origin >= ORIGIN_JOINED ? "joined from " : "", dd->name, dd->path,
+                origin_number(diag.origin), error->text);
+        diag_advise(&diag, "%s", error->advice);
+        diag.failure = error->failure;
+    }
+    log_diag(log, &diag);
 }

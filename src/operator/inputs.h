@@ -28,4 +28,9 @@ bool inputs_check_headings(const struct inputs *inputs, struct diag *diag);
 /* That of the first line which has been read, or 0 if the inputs are not text or none has ended. */
 enum line_end inputs_line_end(const struct inputs *inputs);
 
+/* Fails if one changed while it was read: if an output replaced it, the change would be lost. */
+bool inputs_check_unchanged(const struct inputs *inputs, struct diag *diag);
+/* Logs ERROR, with the DD and number of the record that it is about. */
+void inputs_log_error(const struct inputs *inputs, const struct diag *error, struct log *log);
+
 #endif

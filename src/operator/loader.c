@@ -1,6 +1,6 @@
 /* loader.c - records arrive in the order of their primary key, and go straight into its tree.  Their
  * alternate keys arrive in no order, and adding each as it came would touch a page at random, or walk all its
- * duplicates as GnuCOBOL does.  So each alternate key has a sorter of entries,
+ * duplicates as GnuCOBOL does.  So each alternate key has a pile of entries,
  *
  *     | the alternate key | the primary key |
  *
@@ -16,7 +16,7 @@
 #include "access/input.h"
 #include "base/signals.h"
 #include "dataset/versions.h"
-#include "engine/sorter.h"
+#include "operator/pile.h"
 #include "os/path.h"
 
 /* Batches of entries are small, since each alternate key has buffers of its own. */
@@ -24,18 +24,15 @@
 #define ENTRY_BATCH_RECORDS 1024
 
 struct alternate {
-    struct sink sink; /* of its sorted entries */
-    struct keyer keyer;
+    struct sink sink;    /* of its sorted entries */
     const struct dd *dd; /* of the records */
     struct record_key key;
     struct output *output;
     const char *staged;
     struct btree *tree;
 
-    struct sorter *sorter;
-    struct record_buffer entries;
-    struct flow flow;
-    struct lane lane; /* feeds the sorter one endless chunk, on whichever thread is in the gate */
+    struct pile *entries;
+    struct lane lane; /* fills the pile, on whichever thread is in the gate */
 
     uint8_t last[MAX_KSDS_KEY];
     uint32_t repeats; /* of LAST */
@@ -60,35 +57,16 @@ struct loader {
 
 /* The file of an alternate key. */
 
-static bool copy_alternate_keys(const struct keyer *keyer, const struct record *records, size_t count,
-                                struct key_array keys, UNUSED size_t wanted, UNUSED struct diag *diag)
-{
-    for (size_t i = 0; i < count; i++)
-        memcpy(key_at(keys, i), records[i].data, keyer->length);
-    return true;
-}
-
-static bool hand_over_entries(struct alternate *alternate, struct lane *lane, bool final)
-{
-    const struct batch batch =
-        record_buffer_batch(&alternate->entries, (struct batch){ .last = final, final });
-    record_buffer_clear(&alternate->entries);
-    alternate->lane.worker = lane->worker;
-    struct sink *sink = sorter_sink(alternate->sorter);
-    if (sink->put(sink, &alternate->lane, &batch))
-        return true;
-    lane->diag = alternate->lane.diag;
-    return false;
-}
-
 static bool add_entry(struct alternate *alternate, struct lane *lane, const uint8_t *record)
 {
     const struct record_key own = alternate->key, primary = alternate->dd->key;
-    struct record_buffer *entries = &alternate->entries;
-    memcpy(mempcpy(record_buffer_end(entries), record + own.offset, own.length), record + primary.offset,
-           primary.length);
-    record_buffer_add(entries, own.length + primary.length, 0);
-    return !record_buffer_full(entries) || hand_over_entries(alternate, lane, false);
+    memcpy(pile_key(alternate->entries), record + own.offset, own.length);
+    alternate->lane.worker = lane->worker;
+    if (pile_add(alternate->entries, record_make(record + primary.offset, primary.length, 0),
+                 &alternate->lane))
+        return true;
+    lane->diag = alternate->lane.diag;
+    return false;
 }
 
 static bool alternate_repeats(const struct alternate *alternate, struct diag *diag)
@@ -125,9 +103,9 @@ static void load_alternate(void *context, size_t index, struct worker *worker)
 {
     struct alternate *alternate = &((struct loader *)context)->alternates[index];
     struct diag *diag = &alternate->lane.diag;
-    if (sorter_finish(alternate->sorter, worker, diag) &&
-        btree_start(alternate->tree, alternate->staged, alternate->key.duplicates, diag) &&
-        stream_drain(sorter_stream(alternate->sorter), &alternate->sink, worker, 1, diag))
+    alternate->lane.worker = worker;
+    if (btree_start(alternate->tree, alternate->staged, alternate->key.duplicates, diag) &&
+        pile_drain(alternate->entries, &alternate->sink, &alternate->lane))
         btree_finish(alternate->tree, diag);
 }
 
@@ -235,9 +213,6 @@ bool loader_end(struct loader *loader, struct lane *lane)
     if (!btree_finish(loader->tree, &lane->diag))
         return false;
     loader->size = path_status(loader->staged).size;
-    for (size_t i = 0; i < count; i++)
-        if (!hand_over_entries(&loader->alternates[i], lane, true))
-            return false;
     pool_for(lane->worker, count, load_alternate, loader);
     for (size_t i = 0; i < count && !diag_failed(&lane->diag); i++)
         lane->diag = loader->alternates[i].lane.diag;
@@ -289,14 +264,8 @@ struct loader *loader_open(struct arena *arena, const struct loader_spec *spec, 
         (dd->keeps_records && !open_old(loader, arena, spec->dds, diag)))
         return NULL;
     for (size_t i = 0; i < dd->alternates.count; i++) {
-        const struct record_key key = dd->alternates.items[i];
         struct alternate *alternate = &loader->alternates[i];
-        *alternate = (struct alternate){ .sink = { load_entries },
-                                         .keyer = { key.length, copy_alternate_keys },
-                                         .dd = dd,
-                                         .key = key,
-                                         .flow = FLOW_INITIALIZER,
-                                         .lane = { &alternate->flow } };
+        *alternate = (struct alternate){ .sink = { load_entries }, .dd = dd, .key = dd->alternates.items[i] };
         if (!open_alternate(alternate, arena, indexed_alternate_path(arena, dd->path, i + 1), spec->durable,
                             diag))
             return NULL;
@@ -318,22 +287,14 @@ void loader_wire(struct loader *loader, const struct wiring *wiring)
     loader->space = *wiring->space;
     loader->space.expected_bytes = 0;
     loader->space.origins = false;
-    for (size_t i = 0; i < dd->alternates.count; i++) {
-        struct alternate *alternate = &loader->alternates[i];
-        const size_t length = alternate->key.length + dd->key.length;
-        alternate->entries = record_buffer_create(wiring->arena, &limits, length);
-        alternate->sorter = sorter_create(
-            wiring->arena, &(struct sorter_spec){ .keyer = &alternate->keyer,
-                                                  .limits = limits,
-                                                  .longest = length,
-                                                  .usual = length,
-                                                  .space = &loader->space,
-                                                  .progress = NEW(wiring->arena, struct progress),
-                                                  .is_side = true });
-        sorter_give_memory(
-            alternate->sorter, wiring->arena,
-            size_max(loader->memory / dd->alternates.count, sorter_least_memory(alternate->sorter)));
-    }
+    struct pile_site site = { .arena = wiring->arena,
+                              .limits = limits,
+                              .space = &loader->space,
+                              .progress = NEW(wiring->arena, struct progress) };
+    for (size_t i = 0; i < dd->alternates.count; i++)
+        loader->alternates[i].entries =
+            pile_create(&site, loader->alternates[i].key.length, dd->key.length, 1);
+    shares_give(&site.shares, wiring->arena, loader->memory);
 }
 
 uint64_t loader_size(const struct loader *loader)

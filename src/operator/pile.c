@@ -11,7 +11,7 @@ static bool copy_keys(const struct keyer *keyer, const struct record *records, s
     return true;
 }
 
-struct pile *pile_create(const struct pile_site *site, size_t key_length, size_t longest)
+struct pile *pile_create(struct pile_site *site, size_t key_length, size_t longest, unsigned weight)
 {
     struct pile *pile = NEW(site->arena, struct pile);
     *pile = (struct pile){ .keyer = { .length = key_length, .encode = copy_keys },
@@ -25,6 +25,7 @@ struct pile *pile_create(const struct pile_site *site, size_t key_length, size_t
                                       .progress = site->progress,
                                       .is_side = true };
     pile->sorter = sorter_create(site->arena, &spec);
+    shares_add(&site->shares, site->arena, pile->sorter, weight);
     key_cursor_open(&pile->cursor, site->arena, sorter_stream(pile->sorter), &pile->keyer);
     return pile;
 }
@@ -51,4 +52,10 @@ bool pile_sort(struct pile *pile, struct lane *lane)
 {
     return flush(pile, true, lane) && sorter_finish(pile->sorter, lane->worker, &lane->diag) &&
            key_cursor_fill(&pile->cursor, lane);
+}
+
+bool pile_drain(struct pile *pile, struct sink *sink, struct lane *lane)
+{
+    return flush(pile, true, lane) && sorter_finish(pile->sorter, lane->worker, &lane->diag) &&
+           stream_drain(sorter_stream(pile->sorter), sink, lane->worker, 1, &lane->diag);
 }

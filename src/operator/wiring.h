@@ -3,12 +3,15 @@
 #ifndef SORTSTEP_OPERATOR_WIRING_H
 #define SORTSTEP_OPERATOR_WIRING_H
 
-#include "engine/runs.h"
+#include "engine/sorter.h"
 #include "operator/inputs.h"
 
 /* The most that an operator writes for one record: the longest there is, with a control character and
  * VLTRAIL. */
 #define WIDEST_RECORD (MAX_RECORD_LENGTH + 64)
+
+#define LEAST_BATCH (16 * KIB)
+#define SHORTEST_USUAL_RECORD 32 /* a batch has room for as many records as it would hold of these */
 
 /* A lane serves the groups one after another, so a thousand of them share one buffer for each use. */
 enum buffer_use {
@@ -63,5 +66,20 @@ struct record_buffer *wiring_buffers(struct wiring *wiring, enum buffer_use use)
 uint8_t **wiring_workspaces(struct wiring *wiring, size_t size);
 /* Room to select from one batch. */
 uint64_t *wiring_selection(const struct wiring *wiring);
+
+/* The memory that a process uses with ARENA and so many threads. */
+size_t memory_in_use(const struct arena *arena, unsigned threads);
+
+/* Sorters that divide what memory is left.  Each gets the least that it needs, and of the rest a part in
+ * proportion to its weight. */
+struct memory_shares {
+    LIST(struct memory_share) list;
+    size_t least; /* for all of them */
+    double weight;
+};
+
+void shares_add(struct memory_shares *shares, struct arena *arena, struct sorter *sorter, uint64_t weight);
+/* They get SIZE together, or their least if that is more. */
+void shares_give(const struct memory_shares *shares, struct arena *arena, size_t size);
 
 #endif

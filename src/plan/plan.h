@@ -94,4 +94,7 @@ static inline bool task_has_exits(const struct task_plan *task)
 /* A hash of the task's statements, which a checkpoint holds. */
 uint64_t plan_fingerprint(const struct task_plan *task, uint64_t seed);
 
+/* Where its sorts write their runs: in its work directories, or else in the default one. */
+struct work_space plan_work_space(const struct plan *plan, struct arena *arena);
+
 #endif

@@ -77,6 +77,19 @@ void planner_add_work(struct planner *planner, const char *prefix)
     }
 }
 
+struct work_space plan_work_space(const struct plan *plan, struct arena *arena)
+{
+    const struct options *options = plan->setup->options;
+    const struct work_directory usual = { "the default work directory", options->default_work_dir, 0 };
+    const struct work_directory *first = plan->work_directories.count ? plan->work_directories.items : &usual;
+    const size_t count = size_max(plan->work_directories.count, 1);
+    return (struct work_space){ .directories = arena_copy(arena, first, count * sizeof *first),
+                                .count = count,
+                                .compression = options->compression,
+                                .origins = plan->needs_origins,
+                                .cache_allowance = options->free_memory };
+}
+
 struct scope planner_scope(struct planner *planner, const struct task_plan *task, const char *statement)
 {
     return (struct scope){ .arena = planner->arena,

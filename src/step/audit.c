@@ -85,15 +85,6 @@ static bool check_amounts(const struct control_totals *totals, size_t count, str
     return true;
 }
 
-/* An input must not have changed while it was read: if SORTOUT replaced it, the change would be lost. */
-static bool check_unchanged(const struct inputs *inputs, struct diag *diag)
-{
-    for (size_t i = 0; i < inputs->count; i++)
-        if (!input_check_unchanged(&inputs->files[i], diag))
-            return false;
-    return true;
-}
-
 /* As DFSORT lists them: the main task of a join reads nothing, but inserts each joined record.  The heading
  * that the outputs get has not been skipped. */
 static struct counts as_listed(const struct step *step, struct counts counts)
@@ -115,7 +106,7 @@ bool audit(struct step *step, struct step_result *result)
     const struct counts counts = task_counts(task);
     result->counts = as_listed(step, counts);
     result->balanced = !diag_failed(diag) && audit_task(task, diag) && audit_operators(step->discards, diag);
-    return result->balanced && check_unchanged(&step->inputs, diag) &&
+    return result->balanced && inputs_check_unchanged(&step->inputs, diag) &&
            inputs_check_headings(&step->inputs, diag) &&
            check_expected(&task->plan->expected, counts, diag) &&
            check_amounts(step->inputs.totals, step->inputs.count, diag) &&

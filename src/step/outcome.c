@@ -22,21 +22,6 @@ static void judge(const struct step *step, struct step_result *result, enum verd
     result->return_code = code > result->return_code ? code : result->return_code;
 }
 
-void outcome_log_failure(const struct step *step)
-{
-    struct diag diag = step->diag;
-    if (diag.origin) {
-        const struct dd *dd =
-            step->inputs.files[origin_dataset(diag.origin) % MAX_INPUT_DATASETS].dataset->dd;
-        diag_at(&diag, diag.place, diag.message, "%s%s (%s) record %" PRIu64 ": %s",
-                diag.origin >= ORIGIN_JOINED ? "joined from " : "", dd->name, dd->path,
-                origin_number(diag.origin), step->diag.text);
-        diag_advise(&diag, "%s", step->diag.advice);
-        diag.failure = step->diag.failure;
-    }
-    log_diag(step->log, &diag);
-}
-
 void step_log_counts(struct log *log, struct counts counts)
 {
     log_message(log, ICE055I, "INSERT %" PRIu64 ", DELETE %" PRIu64, counts.inserted, counts_deleted(counts));

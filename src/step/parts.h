@@ -58,7 +58,5 @@ void result_add_files(const struct step *step, struct step_result *result);
 
 /* outcome.c */
 void outcome_log(const struct step *step, struct step_result *result);
-/* The step's diag, with the DD and number of the record that it is about. */
-void outcome_log_failure(const struct step *step);
 
 #endif

@@ -12,12 +12,6 @@
 #define LARGEST_BATCH (4 * MIB)
 /* Every batch passes the gate of each output, however few records it has for that. */
 #define BATCH_PER_OUTPUT (4 * KIB)
-#define LEAST_BATCH (16 * KIB)
-#define SHORTEST_USUAL_RECORD 32
-
-/* The program's code, its libraries and stacks, which no arena knows of. */
-#define PROCESS_MEMORY (3840 * KIB)
-#define THREAD_MEMORY (256 * KIB)
 
 static struct control_totals totals_for(const struct plan *plan, const struct dataset *dataset,
                                         struct total_fields fields)
@@ -146,21 +140,14 @@ static bool open_work_space(struct step *step)
 {
     const struct plan *plan = step->plan;
     const struct options *options = plan->setup->options;
-    const struct work_directory usual = { "the default work directory", options->default_work_dir, 0 };
-    const size_t count = plan->work_directories.count;
-    step->space = (struct work_space){ .directories = arena_copy(
-                                           step->arena, count ? plan->work_directories.items : &usual,
-                                           size_max(count, 1) * sizeof usual),
-                                       .count = size_max(count, 1),
-                                       .compression = options->compression,
-                                       .expected_bytes = inputs_size(&step->inputs, 0, step->inputs.count),
-                                       .origins = plan->needs_origins,
-                                       .cache_allowance = options->free_memory,
-                                       .free_memory = options->memory ? NULL : options->free_memory_now };
-    for (size_t i = 0; i < count && (plan->task.technique == TECHNIQUE_SORT || plan->task.join); i++) {
+    step->space = plan_work_space(plan, step->arena);
+    step->space.expected_bytes = inputs_size(&step->inputs, 0, step->inputs.count);
+    step->space.free_memory = options->memory ? NULL : options->free_memory_now;
+    const bool sorts = plan->task.technique == TECHNIQUE_SORT || plan->task.join;
+    for (size_t i = 0; sorts && i < plan->work_directories.count; i++) {
+        const struct work_directory *named = &plan->work_directories.items[i];
         int fd;
-        if (!file_create_work(step->space.directories[i].name, step->space.directories[i].path, &fd,
-                              &step->diag))
+        if (!file_create_work(named->name, named->path, &fd, &step->diag))
             return false;
         file_close(&fd);
     }
@@ -215,14 +202,14 @@ static bool wire_within_memory(struct step *step)
         struct arena *arena = arena_child(step->arena);
         step->limits.records = step->limits.bytes / SHORTEST_USUAL_RECORD;
         wire(step, arena);
-        const size_t used =
-            PROCESS_MEMORY + step->limits.lanes * THREAD_MEMORY + arena_size(step->plan->setup->arena);
-        const size_t least = task_least_memory(&step->task);
+        struct memory_shares shares = { 0 };
+        task_add_shares(&step->task, &shares, arena);
+        const size_t used = memory_in_use(step->plan->setup->arena, step->limits.lanes), least = shares.least;
         /* A sort does better with long runs than with big batches. */
         const bool leaves_enough =
             least == 0 || step->limits.bytes <= 2 * LEAST_BATCH || arena_size(arena) + least <= bound / 4;
         if (used + least <= bound && leaves_enough) {
-            task_give_memory(&step->task, arena, bound - used);
+            shares_give(&shares, arena, bound - used);
             return true;
         }
         if (step->task.is_fed || !slow_down(step)) {
@@ -329,7 +316,7 @@ struct step_result step_close(struct step *step)
         outcome_log(step, &result);
     result_add_files(step, &result);
     if (diag_failed(&step->diag) || (step->log->errors == errors && !commit(step, &result)))
-        outcome_log_failure(step);
+        inputs_log_error(&step->inputs, &step->diag, step->log);
     progress_begin(step->plan->setup->options->progress, PHASE_IDLE, 0);
     step->plan->setup->options->progress->shares_screen = false;
     if (step->log->errors > errors)

@@ -1,4 +1,4 @@
-/* task.c - wires a task, divides memory among sorters, and loads them. */
+/* task.c - wires a task, and loads its sorters. */
 #include "config.h"
 
 #include "step/task.h"
@@ -99,47 +99,14 @@ static uint64_t input_size(const struct task *task)
                        task->subtasks ? task->inputs->count : task->plan->inputs.count);
 }
 
-/* The task's share of the memory, in proportion to the bytes that its sorter will probably get. */
-static double weight(const struct task *task)
+/* A sorter's share is in proportion to the bytes that it will probably get. */
+void task_add_shares(const struct task *task, struct memory_shares *shares, struct arena *arena)
 {
     const uint64_t size = input_size(task);
-    return (double)(size ? size : UNKNOWN_SIZE);
-}
-
-/* Those of the task and its subtasks that have a sorter.  Returns their number. */
-static size_t find_sorting(const struct task *task, const struct task *sorting[1 + JOIN_FILES])
-{
-    size_t count = 0;
     if (task->sort)
-        sorting[count++] = task;
+        shares_add(shares, arena, sort_engine(task->sort), size ? size : UNKNOWN_SIZE);
     for (size_t i = 0; task->subtasks && i < JOIN_FILES; i++)
-        if (task->subtasks[i].sort)
-            sorting[count++] = &task->subtasks[i];
-    return count;
-}
-
-size_t task_least_memory(const struct task *task)
-{
-    const struct task *sorting[1 + JOIN_FILES];
-    size_t least = 0;
-    for (size_t i = find_sorting(task, sorting); i-- > 0;)
-        least += sorter_least_memory(sort_engine(sorting[i]->sort));
-    return least;
-}
-
-void task_give_memory(const struct task *task, struct arena *arena, size_t size)
-{
-    const struct task *sorting[1 + JOIN_FILES];
-    const size_t count = find_sorting(task, sorting), spare = size - task_least_memory(task);
-    double total = 0;
-    for (size_t i = 0; i < count; i++)
-        total += weight(sorting[i]);
-    for (size_t i = 0; i < count; i++) {
-        struct sorter *sorter = sort_engine(sorting[i]->sort);
-        sorter_give_memory(sorter, arena,
-                           sorter_least_memory(sorter) +
-                               (size_t)(weight(sorting[i]) / total * (double)spare));
-    }
+        task_add_shares(&task->subtasks[i], shares, arena);
 }
 
 static void start_subtask(void *context, size_t file, struct worker *worker)
@@ -174,7 +141,8 @@ bool task_start(struct task *task, struct worker *worker, struct diag *diag)
 
 void task_finish(const struct task *task)
 {
-    const struct task *sorting[1 + JOIN_FILES];
-    for (size_t i = find_sorting(task, sorting); i-- > 0;)
-        sort_declare(sorting[i]->sort);
+    if (task->sort)
+        sort_declare(task->sort);
+    for (size_t i = 0; task->subtasks && i < JOIN_FILES; i++)
+        task_finish(&task->subtasks[i]);
 }

@@ -1,11 +1,10 @@
 /* task.h - a task's operators, opened and joined to their source: its inputs, or a join of two subtasks.
  *
- * Calls: task_wire; task_give_memory; task_start, which does the sorting; drain or pull its pipeline;
+ * Calls: task_wire; task_add_shares; task_start, which does the sorting; drain or pull its pipeline;
  * task_finish. */
 #ifndef SORTSTEP_STEP_TASK_H
 #define SORTSTEP_STEP_TASK_H
 
-#include "engine/sorter.h"
 #include "operator/pipeline.h"
 #include "plan/plan.h"
 
@@ -32,9 +31,8 @@ struct task {
 };
 
 void task_wire(struct task *task, struct wiring wiring);
-/* For the sorters of the task and its subtasks together. */
-size_t task_least_memory(const struct task *task);
-void task_give_memory(const struct task *task, struct arena *arena, size_t size);
+/* Adds the sorters of the task and its subtasks, which must get their memory before it starts. */
+void task_add_shares(const struct task *task, struct memory_shares *shares, struct arena *arena);
 bool task_start(struct task *task, struct worker *worker, struct diag *diag);
 /* Once the records have flowed. */
 void task_finish(const struct task *task);
