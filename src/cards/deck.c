@@ -73,12 +73,9 @@ static void run_rule(const struct reading *reading, const struct statement *stat
                                          : "a comma, or a blank to end the operands");
     if (p.format && !p.format_used && !parser_failed(&p))
         log_message(draft->log, ICE170I, "FORMAT OPERAND IGNORED");
-    if (p.no_break_space.card && !parser_failed(&p)) {
-        struct diag warning;
-        diag_at(&warning, p.no_break_space, SST127W,
+    if (p.no_break_space.card && !parser_failed(&p))
+        warn_at(draft->log, p.no_break_space, SST127W, NULL,
                 "this constant holds a no-break space, which is no blank");
-        log_diag(draft->log, &warning);
-    }
 }
 
 static const struct operation_row parm_row = {

@@ -43,11 +43,8 @@ void parser_fail(struct parser *p, struct place place, enum message message, con
         return;
     va_list arguments;
     va_start(arguments, format);
-    diag_vfail(p->diag, message, format, arguments);
+    vcomplain(p->diag, place, message, advice, format, arguments);
     va_end(arguments);
-    p->diag->place = place;
-    if (advice)
-        diag_advise(p->diag, "%s", advice);
     const struct place word =
         *p->typo.nearest ? statement_place(p->statement, p->typo.word, p->typo.word) : place;
     if (word.card == place.card && word.column == place.column && p->diag->failure != FAILURE_UNSUPPORTED)

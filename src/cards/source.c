@@ -123,3 +123,33 @@ struct place card_place(const struct card *card, const char *start, const char *
     const uint32_t column = 1 + count_columns(&at, start);
     return (struct place){ card, column, count_columns(&at, end) };
 }
+
+void vcomplain(struct diag *diag, struct place place, enum message message, const char *advice,
+               const char *format, va_list arguments)
+{
+    if (diag_failed(diag))
+        return;
+    diag_vfail(diag, message, format, arguments);
+    diag_advise(diag, "%s", advice ? advice : "");
+    diag->place = place;
+}
+
+void complain(struct diag *diag, struct place place, enum message message, const char *advice,
+              const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vcomplain(diag, place, message, advice, format, arguments);
+    va_end(arguments);
+}
+
+void warn_at(struct log *log, struct place place, enum message message, const char *advice,
+             const char *format, ...)
+{
+    struct diag warning = { NO_MESSAGE };
+    va_list arguments;
+    va_start(arguments, format);
+    vcomplain(&warning, place, message, advice, format, arguments);
+    va_end(arguments);
+    log_diag(log, &warning);
+}

@@ -1,4 +1,4 @@
-/* source.h - a data set of control statements, cut into cards. */
+/* source.h - a data set of control statements, cut into cards; and errors and warnings about those. */
 #ifndef SORTSTEP_CARDS_SOURCE_H
 #define SORTSTEP_CARDS_SOURCE_H
 
@@ -23,5 +23,18 @@ bool source_add(struct source *source, struct arena *arena, const char *name, st
 
 /* The stretch of CARD from START to END. */
 struct place card_place(const struct card *card, const char *start, const char *end);
+
+/* These describe an error at PLACE, unless DIAG holds one already.  A reader can therefore go on after an
+ * error, and look at DIAG when it has finished.  ADVICE may be NULL. */
+PRINTF_LIKE(5)
+void complain(struct diag *diag, struct place place, enum message message, const char *advice,
+              const char *format, ...);
+__attribute__((format(printf, 5, 0))) void vcomplain(struct diag *diag, struct place place,
+                                                     enum message message, const char *advice,
+                                                     const char *format, va_list arguments);
+/* Logs a warning of the same shape. */
+PRINTF_LIKE(5)
+void warn_at(struct log *log, struct place place, enum message message, const char *advice,
+             const char *format, ...);
 
 #endif

@@ -90,14 +90,6 @@ static const char *take_word(const struct assembler *assembler, struct card_view
     return arena_text(assembler->log->arena, start, (size_t)(view->at - start));
 }
 
-static void warn(const struct assembler *assembler, struct place place, const char *text, const char *advice)
-{
-    struct diag warning;
-    diag_at(&warning, place, SST102W, "%s", text);
-    diag_advise(&warning, "%s", advice);
-    log_diag(assembler->log, &warning);
-}
-
 static struct place place_of_mark(struct card_view view)
 {
     return card_place(view.card, view.end, view.end + strlen(view.end));
@@ -117,17 +109,17 @@ static bool skip_remark(struct assembler *assembler, struct card_view view, stru
 {
     struct place place;
     if (assembler->source->free_form && strpbrk(view.at, "=("))
-        warn(assembler, card_place(view.card, view.at + 1, view.end),
-             "this is a remark, since a blank ends the operands",
-             "Give each statement an -e of its own, and no blanks between its operands.");
+        warn_at(assembler->log, card_place(view.card, view.at + 1, view.end), SST102W,
+                "Give each statement an -e of its own, and no blanks between its operands.",
+                "this is a remark, since a blank ends the operands");
     while (view.marked) {
         const struct card_view previous = view;
         if (!next_card(assembler, &view, false))
             return continuation_missing(previous, diag);
         if (assembler->is_operation(take_word(assembler, &view, &place)))
-            warn(assembler, place,
-                 "this card is only a remark, since the one before it has text in column 72",
-                 "z/OS reads it so too. If it is meant as a statement, shorten the card before it.");
+            warn_at(assembler->log, place, SST102W,
+                    "z/OS reads it so too. If it is meant as a statement, shorten the card before it.",
+                    "this card is only a remark, since the one before it has text in column 72");
     }
     return true;
 }
@@ -144,8 +136,9 @@ static void take_operands(const struct assembler *assembler, struct statement *s
         operands->text[operands->length++] = *view->at;
     }
     if (view->at == view->end && view->marked && strpbrk(utf8_skip(view->end, 1), PUNCTUATION))
-        warn(assembler, place_of_mark(*view), "columns 72 and later are not part of the statement",
-             "z/OS reads it so too. If these are operands, move them to the next card.");
+        warn_at(assembler->log, place_of_mark(*view), SST102W,
+                "z/OS reads it so too. If these are operands, move them to the next card.",
+                "columns 72 and later are not part of the statement");
 }
 
 /* Moves VIEW to where the operands go on: after a delimiter anywhere, else in column 16 at the latest. */
@@ -204,8 +197,10 @@ static bool read_column_1(struct assembler *assembler, struct card_view *view, s
         return true;
     if (!assembler->is_operation(first) || assembler->is_operation(second)) {
         if (strpbrk(first, PUNCTUATION) && (!*second || assembler->is_operation(second)))
-            warn(assembler, place, "this starts in column 1, so it is a label and has no effect",
-                 "z/OS reads it so too. If it continues the card before it, that card must end in a comma.");
+            warn_at(
+                assembler->log, place, SST102W,
+                "z/OS reads it so too. If it continues the card before it, that card must end in a comma.",
+                "this starts in column 1, so it is a label and has no effect");
         if (!*second || assembler->is_operation(second) || assembler->strict)
             view->at = after_label;
         return true;

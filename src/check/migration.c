@@ -22,30 +22,16 @@ struct reviewer {
     LIST(const struct cond *) tests; /* all that have been met, in order */
 };
 
-PRINTF_LIKE(5)
-static void warn(const struct reviewer *reviewer, struct place place, enum message message,
-                 const char *advice, const char *format, ...)
-{
-    struct diag diag;
-    va_list arguments;
-    va_start(arguments, format);
-    diag_vfail(&diag, message, format, arguments);
-    va_end(arguments);
-    diag.place = place;
-    diag_advise(&diag, "%s", advice);
-    log_diag(reviewer->log, &diag);
-}
-
 static void review_range(const struct reviewer *reviewer, const struct cond *list, size_t index)
 {
     const struct witness witness =
         reviewer->reorders ? ebcdic_range_witness(reviewer->log->arena, list, index, &reviewer->task->dialect)
                            : (struct witness){ 0 };
     if (witness.value.length > 0)
-        warn(reviewer, list->terms.items[index]->place, SST121W, COLLATE_ADVICE,
-             "EBCDIC order changes this range: a value that starts with %s %s here, but %s on z/OS",
-             phrase_string(reviewer->log->arena, reviewer->task->dialect.charset, witness.value),
-             witness.passes ? "passes" : "fails", witness.passes ? "fails" : "passes");
+        warn_at(reviewer->log, list->terms.items[index]->place, SST121W, COLLATE_ADVICE,
+                "EBCDIC order changes this range: a value that starts with %s %s here, but %s on z/OS",
+                phrase_string(reviewer->log->arena, reviewer->task->dialect.charset, witness.value),
+                witness.passes ? "passes" : "fails", witness.passes ? "fails" : "passes");
 }
 
 static void review_terms(struct reviewer *reviewer, const struct cond *list)
@@ -95,10 +81,10 @@ static void review_key_values(const struct reviewer *reviewer, const struct fiel
             if (!compares_text(b, key) || a->field.offset != b->field.offset ||
                 !ebcdic_swaps(a->constant.bytes, b->constant.bytes, charset))
                 continue;
-            warn(reviewer, key->place, SST122W, COLLATE_ADVICE,
-                 "EBCDIC order changes this key: %s sorts before %s here, but after it on z/OS",
-                 phrase_string(arena, charset, a->constant.bytes),
-                 phrase_string(arena, charset, b->constant.bytes));
+            warn_at(reviewer->log, key->place, SST122W, COLLATE_ADVICE,
+                    "EBCDIC order changes this key: %s sorts before %s here, but after it on z/OS",
+                    phrase_string(arena, charset, a->constant.bytes),
+                    phrase_string(arena, charset, b->constant.bytes));
             return;
         }
     }
@@ -126,12 +112,13 @@ static void review_keys(struct reviewer *reviewer, struct key_fields keys, size_
             if (reviewer->reorders)
                 review_key_values(reviewer, &key->field, first_test);
         } else if (family == FAMILY_BINARY && reviewer->reorders && is_textual(reviewer, key, first_test)) {
-            warn(reviewer, key->field.place, SST101W,
-                 reviewer->format.text
-                     ? COLLATE_ADVICE
-                     : "If it holds only characters, make it CH and add --collate ebcdic. If it spans packed "
-                       "fields too, add --collate ebcdic and --layout with the copybook.",
-                 "this BI key looks like text, whose bytes have another order in ASCII than on z/OS");
+            warn_at(
+                reviewer->log, key->field.place, SST101W,
+                reviewer->format.text
+                    ? COLLATE_ADVICE
+                    : "If it holds only characters, make it CH and add --collate ebcdic. If it spans packed "
+                      "fields too, add --collate ebcdic and --layout with the copybook.",
+                "this BI key looks like text, whose bytes have another order in ASCII than on z/OS");
         }
     }
 }
@@ -148,8 +135,8 @@ static void review_hex(const struct reviewer *reviewer)
     for (size_t i = 0; i < task->assumptions.list.count; i++)
         in_doubt |= task->assumptions.list.items[i].kind == ASSUMES_HEX_BYTES;
     if (in_doubt && altseq_is_ebcdic(task->deck.altseq, charset))
-        warn(reviewer, task->deck.statements[STATEMENT_ALTSEQ]->place, SST123W, HEX_ADVICE,
-             "these codes look like EBCDIC characters, but the data is ASCII");
+        warn_at(reviewer->log, task->deck.statements[STATEMENT_ALTSEQ]->place, SST123W, HEX_ADVICE,
+                "these codes look like EBCDIC characters, but the data is ASCII");
     for (size_t i = 0; i < task->deck.doubtful.count; i++) {
         const struct constant *hex = &task->deck.doubtful.items[i].constant;
         const char *text = arena_format(arena, "%s", hex_text(hex->bytes.data, hex->bytes.length).text);
@@ -159,8 +146,8 @@ static void review_hex(const struct reviewer *reviewer)
         if (seen < warned.count || hex->kind != CONSTANT_HEX)
             continue;
         *LIST_ADD(arena, warned) = text;
-        warn(reviewer, hex->place, SST120W, HEX_ADVICE, "%s looks like EBCDIC text, but the data is ASCII",
-             text);
+        warn_at(reviewer->log, hex->place, SST120W, HEX_ADVICE,
+                "%s looks like EBCDIC text, but the data is ASCII", text);
     }
 }
 

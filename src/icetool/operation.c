@@ -126,15 +126,6 @@ static bool check_ddnames(const struct operation *operation, const struct setup 
     return !cards.text || operation_cards(operation, setup) || not_found(setup, cards, diag);
 }
 
-static void warn_of_margin(struct log *log, struct place lost)
-{
-    struct diag warning;
-    diag_at(&warning, lost, SST102W, "this lies past column 72, so it is ignored");
-    diag_advise(&warning,
-                "z/OS ignores it too. If it is meant, end the card with a hyphen and go on in the next.");
-    log_diag(log, &warning);
-}
-
 struct operation *operation_read(struct toolin *toolin, struct setup *setup, struct arena *log_arena)
 {
     struct arena *arena = arena_child(setup->arena);
@@ -147,7 +138,9 @@ struct operation *operation_read(struct toolin *toolin, struct setup *setup, str
         (struct log){ log_arena ? log_arena : arena };
     toolin_echo(toolin, first, &operation->echo);
     if (toolin->lost.card)
-        warn_of_margin(&operation->messages, toolin->lost);
+        warn_at(&operation->messages, toolin->lost, SST102W,
+                "z/OS ignores it too. If it is meant, end the card with a hyphen and go on in the next.",
+                "this lies past column 72, so it is ignored");
     if (diag_failed(&diag) || !check_counts(operation, &diag) || !check_ddnames(operation, setup, &diag)) {
         log_diag(&operation->messages, &diag);
         operation->return_code = 12;

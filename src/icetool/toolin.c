@@ -50,15 +50,6 @@ bool toolin_has_more(const struct toolin *toolin)
     return next_operative(toolin) < toolin->source->cards.count;
 }
 
-static void complain(const struct assembly *assembly, struct place place, enum message message,
-                     const char *text, const char *advice)
-{
-    if (diag_failed(assembly->diag))
-        return;
-    diag_at(assembly->diag, place, message, "%s", text);
-    diag_advise(assembly->diag, "%s", advice);
-}
-
 /* A word ends at a blank, or at a hyphen outside its parentheses. */
 static const char *end_of_word(const struct assembly *assembly, const struct card *card, const char *start,
                                const char *end)
@@ -70,15 +61,17 @@ static const char *end_of_word(const struct assembly *assembly, const struct car
         in_string ^= *at == '\'';
         depth += in_string ? 0 : (*at == '(') - (*at == ')');
         if (depth <= 0 && !in_string && strchr(",;=", *at))
-            complain(assembly, card_place(card, at, at + 1), ICE604A, "this stands outside parentheses",
-                     "Operands are written as KEYWORD(value), with blanks between them.");
+            complain(assembly->diag, card_place(card, at, at + 1), ICE604A,
+                     "Operands are written as KEYWORD(value), with blanks between them.",
+                     "this stands outside parentheses");
     }
     if (in_string)
-        complain(assembly, card_place(card, start, at), ICE616A,
-                 "STATEMENT DOES NOT END AT OR BEFORE COLUMN 72", "This string has no closing apostrophe.");
+        complain(assembly->diag, card_place(card, start, at), ICE616A,
+                 "This string has no closing apostrophe.", "STATEMENT DOES NOT END AT OR BEFORE COLUMN 72");
     if (depth > 0)
-        complain(assembly, card_place(card, start, at), ICE604A, "a parenthesis is not closed",
-                 "An operand holds no blank, and ends on its own card by column 72.");
+        complain(assembly->diag, card_place(card, start, at), ICE604A,
+                 "An operand holds no blank, and ends on its own card by column 72.",
+                 "a parenthesis is not closed");
     return at;
 }
 
@@ -91,9 +84,8 @@ static void add_word(struct assembly *assembly, const struct card *card, const c
         return;
     }
     if (statement->segments.count == MAX_OPERANDS) {
-        if (!diag_failed(assembly->diag))
-            diag_at(assembly->diag, card_place(card, start, end), SST013A,
-                    "an operator has at most %d operands", MAX_OPERANDS);
+        complain(assembly->diag, card_place(card, start, end), SST013A, NULL,
+                 "an operator has at most %d operands", MAX_OPERANDS);
         return;
     }
     /* No operand starts with a parenthesis, so that is the value of the one before. */
@@ -140,8 +132,8 @@ struct statement toolin_next(struct toolin *toolin, struct arena *arena, enum ma
         look_past_margin(toolin, card, hyphen ? "" : end);
         continued = hyphen && toolin_has_more(toolin);
         if (hyphen && !continued)
-            complain(&assembly, card_place(card, hyphen, hyphen + 1), ICE622A,
-                     "EXPECTED CONTINUATION LINE NOT FOUND", "Take this hyphen off.");
+            complain(diag, card_place(card, hyphen, hyphen + 1), ICE622A, "Take this hyphen off.",
+                     "EXPECTED CONTINUATION LINE NOT FOUND");
     }
     struct statement *statement = &assembly.statement;
     assert(statement->place.card);

@@ -95,16 +95,13 @@ static const struct dd *output_dd(const struct planner *planner, const struct gr
 static void warn_of_old_length(struct log *log, const struct dd *dd, size_t length,
                                const struct record_format *kept)
 {
-    struct diag warning;
-    if (!dd->written || dd->lrecl || kept->variable || kept->lrecl == length ||
-        kept->lrecl != dd->written->lrecl)
-        return;
-    diag_fail(
-        &warning, SST106W,
-        "as on z/OS, %s keeps the LRECL of %zu that it was first given, so these %zu-byte records are %s",
-        dd->name, kept->lrecl, length, length > kept->lrecl ? "cut" : "padded");
-    diag_advise(&warning, "Write them to a data set of their own, or state the LRECL on the DD.");
-    log_diag(log, &warning);
+    if (dd->written && !dd->lrecl && !kept->variable && kept->lrecl != length &&
+        kept->lrecl == dd->written->lrecl)
+        warn_at(
+            log, (struct place){ NULL }, SST106W,
+            "Write them to a data set of their own, or state the LRECL on the DD.",
+            "as on z/OS, %s keeps the LRECL of %zu that it was first given, so these %zu-byte records are %s",
+            dd->name, kept->lrecl, length, length > kept->lrecl ? "cut" : "padded");
 }
 
 bool plan_group_output(struct planner *planner, struct group_plan *group, struct name name,

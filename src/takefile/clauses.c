@@ -16,7 +16,7 @@ static bool open_value(struct scanner *scanner)
 
 static void expected(struct scanner *scanner, const char *what)
 {
-    scanner_fail(scanner, scanner_peek(scanner).place, ICE007A, "expected %s", what);
+    complain(scanner->diag, scanner_peek(scanner).place, ICE007A, NULL, "expected %s", what);
 }
 
 static void close_value(struct scanner *scanner, bool opened)
@@ -48,7 +48,7 @@ static size_t read_number(struct scanner *scanner, size_t least, size_t most)
     const size_t number = strtoul(digits.text, NULL, 10);
     if (is_number && number >= least && number <= most)
         return number;
-    scanner_fail(scanner, digits.place, ICE007A, "expected a number from %zu to %zu", least, most);
+    complain(scanner->diag, digits.place, ICE007A, NULL, "expected a number from %zu to %zu", least, most);
     return least;
 }
 
@@ -86,8 +86,8 @@ static void read_key_order(struct scanner *scanner)
     struct scanner ahead = at_item(scanner);
     const struct lexeme order = scanner_next(&ahead);
     if (lexeme_is(order, WORDS("EBCDIC")))
-        scanner_fail(scanner, order.place, SST002A,
-                     "an indexed file in the order of EBCDIC is not supported");
+        complain(scanner->diag, order.place, SST002A, NULL,
+                 "an indexed file in the order of EBCDIC is not supported");
     else if (lexeme_is(order, WORDS("ASCII")))
         *scanner = ahead;
 }
@@ -110,7 +110,7 @@ static void read_keys(struct scanner *scanner, struct take_file *file)
         } else if (kind == COMPONENT) {
             file->has_split_key = true;
         } else if (kind == PRIMARY && file->key.length > 0) {
-            scanner_fail(scanner, place, ICE007A, "a file has only one primary key");
+            complain(scanner->diag, place, ICE007A, NULL, "a file has only one primary key");
         } else {
             key = kind == PRIMARY ? &file->key : LIST_ADD(scanner->arena, file->alternates);
             *key = (struct record_key){ length, offset, kind == DUPLICATES };

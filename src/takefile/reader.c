@@ -72,9 +72,10 @@ static struct take_file *add_file(struct take_reader *reader, enum file_role rol
     struct take_file *file = NEW(reader->scanner.arena, struct take_file);
     *file = (struct take_file){ role, name.text, name.place };
     if (name.text && !*name.text)
-        scanner_fail(&reader->scanner, name.place, ICE007A, "expected the name of a file");
+        complain(reader->scanner.diag, name.place, ICE007A, NULL, "expected the name of a file");
     if (reader->takefile->files.count == MAX_STEP_DDS)
-        scanner_fail(&reader->scanner, name.place, SST013A, "a step has at most %d files", MAX_STEP_DDS);
+        complain(reader->scanner.diag, name.place, SST013A, NULL, "a step has at most %d files",
+                 MAX_STEP_DDS);
     return *LIST_ADD(reader->scanner.arena, reader->takefile->files) = file;
 }
 
@@ -100,8 +101,8 @@ static void name_in_outfil(struct take_reader *reader, struct take_file *file, b
 static void read_outfil_gives(struct take_reader *reader)
 {
     if (reader->has_file)
-        scanner_fail(
-            &reader->scanner, scanner_peek(&reader->scanner).place, ICE007A,
+        complain(
+            reader->scanner.diag, scanner_peek(&reader->scanner).place, ICE007A, NULL,
             "this OUTFIL has its files already, so move this GIVE beside them, or before the first OUTFIL");
     for (bool is_first = true; scanner_accept(&reader->scanner, WORDS("GIVE")); is_first = false)
         name_in_outfil(reader, read_file(reader, ROLE_OUTFIL_GIVE), is_first);
@@ -138,7 +139,7 @@ static void read_outfil_names(struct take_reader *reader, bool are_suffixes)
         is_first = false;
     } while (at_further_name(reader, enclosed) && scanner_accept(scanner, WORDS(",")));
     if (enclosed && !scanner_accept(scanner, WORDS(")")))
-        scanner_fail(scanner, scanner_peek(scanner).place, ICE007A, "expected a comma or )");
+        complain(scanner->diag, scanner_peek(scanner).place, ICE007A, NULL, "expected a comma or )");
     add_piece(reader, ")");
 }
 
@@ -187,7 +188,8 @@ static void bridge_gap(struct take_reader *reader, struct lexeme next)
     if (!next.after_gap || !after_word || lexeme_is_mark(next) || *next.text == ':')
         return;
     if (reader->pattern_depth > 0)
-        scanner_fail(&reader->scanner, next.place, ICE007A, "a pattern that holds a blank needs apostrophes");
+        complain(reader->scanner.diag, next.place, ICE007A, NULL,
+                 "a pattern that holds a blank needs apostrophes");
     const bool is_value =
         reader->depth == 0 && isalpha((unsigned char)*last.text) &&
         (isdigit((unsigned char)*next.text) || lexeme_is(last, WORDS("FIELDS", "FORMAT", "COND")));
@@ -283,16 +285,16 @@ static void read_statement(struct take_reader *reader, struct lexeme name)
     reader->depth = 0;
     reader->has_file = false;
     if (is_in(reader, WORDS("MODS")) && is_gcsort(reader))
-        scanner_fail(&reader->scanner, name.place, SST002A, "the exits of GCSORT are not supported");
+        complain(reader->scanner.diag, name.place, SST002A, NULL, "the exits of GCSORT are not supported");
     if (is_in(reader, OUTFIL_STATEMENTS) && is_gcsort(reader) && reader->has_outfil)
-        scanner_fail(
-            &reader->scanner, name.place, ICE007A,
+        complain(
+            reader->scanner.diag, name.place, ICE007A, NULL,
             "GCSORT gives this statement to the last OUTFIL, so move it there, or before the first OUTFIL");
     reader->has_outfil |= in_outfil(reader);
     read_operands(reader);
     if (reader->depth > 0)
-        scanner_fail(&reader->scanner, name.place, ICE007A,
-                     "a parenthesis of this statement is never closed");
+        complain(reader->scanner.diag, name.place, ICE007A, NULL,
+                 "a parenthesis of this statement is never closed");
     const char *operands = text_join(arena, reader->pieces, "");
     reader->orders |= is_in(reader, WORDS("SORT", "MERGE"));
     takefile->merges |= is_in(reader, WORDS("MERGE"));
@@ -318,8 +320,8 @@ static void read_instruction(struct take_reader *reader)
     else if (lexeme_is(name, WORDS("USE", "GIVE")))
         read_file(reader, lexeme_is(name, WORDS("USE")) ? ROLE_USE : ROLE_GIVE);
     else if (!lexeme_is(name, OTHER_INSTRUCTIONS))
-        scanner_fail(scanner, name.place, ICE005A,
-                     "%.40s is not a statement, or a clause that can stand here", name.text);
+        complain(scanner->diag, name.place, ICE005A, NULL,
+                 "%.40s is not a statement, or a clause that can stand here", name.text);
     takefile->ebcdic_data |= lexeme_is(name, WORDS("CHAR-EBCDIC"));
     takefile->ebcdic_signs |= lexeme_is(name, WORDS("SIGN-EBCDIC"));
 }

@@ -42,8 +42,8 @@ static const char *skip_quotation(struct scanner *scanner, const char *at)
 {
     const char *close = strchr(at + 1, *at);
     if (!close)
-        scanner_fail(scanner, card_place(current_card(scanner), at, at + 1), ICE007A,
-                     "this quotation is not closed on its line");
+        complain(scanner->diag, card_place(current_card(scanner), at, at + 1), ICE007A, NULL,
+                 "this quotation is not closed on its line");
     return close ? close + 1 : at + strlen(at);
 }
 
@@ -54,7 +54,8 @@ static void check_characters(struct scanner *scanner, const char *start, const c
     const char *advice = typo_in_characters(start, (size_t)(end - start));
     if (!advice || diag_failed(scanner->diag))
         return;
-    scanner_fail(scanner, card_place(current_card(scanner), start, end), ICE007A, "this word cannot be read");
+    complain(scanner->diag, card_place(current_card(scanner), start, end), ICE007A, NULL,
+             "this word cannot be read");
     diag_advise(scanner->diag, "%s", advice);
 }
 
@@ -116,15 +117,4 @@ unsigned scanner_accept(struct scanner *scanner, const char *const *words)
     const int index = text_choice(scanner_next(&ahead).text, words);
     *scanner = index >= 0 ? ahead : *scanner;
     return (unsigned)(index + 1);
-}
-
-void scanner_fail(struct scanner *scanner, struct place place, enum message message, const char *format, ...)
-{
-    if (diag_failed(scanner->diag))
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    diag_vfail(scanner->diag, message, format, arguments);
-    va_end(arguments);
-    scanner->diag->place = place;
 }

@@ -32,7 +32,4 @@ bool lexeme_is_mark(struct lexeme lexeme);
 /* Takes the next lexeme if it is one of WORDS, and gives its place among them, from 1; or 0. */
 unsigned scanner_accept(struct scanner *scanner, const char *const *words);
 
-PRINTF_LIKE(4)
-void scanner_fail(struct scanner *scanner, struct place place, enum message message, const char *format, ...);
-
 #endif
