@@ -9,7 +9,7 @@
 
 #define MAX_OPERAND_REPEATS 10000
 
-static const struct operand *find_operand(const struct operand_table *table, const char *name)
+const struct operand *operand_find(const struct operand_table *table, const char *name)
 {
     for (; table; table = table->more)
         for (size_t i = 0; i < table->count; i++)
@@ -77,7 +77,7 @@ void parse_operands(struct parser *p, const struct operand_table *table, struct 
 {
     do {
         const struct word name = parser_peek_word(p);
-        const struct setting new = { find_operand(table, name.text), .place = parser_place(p, p->at) };
+        const struct setting new = { operand_find(table, name.text), .place = parser_place(p, p->at) };
         if (!new.operand) {
             unknown_operand(p, table, name.text);
             return;

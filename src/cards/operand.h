@@ -37,6 +37,9 @@ struct operand_table {
 };
 #define ROWS(array) array, COUNT_OF(array)
 
+/* The row for NAME, which is in upper case; or NULL. */
+const struct operand *operand_find(const struct operand_table *table, const char *name);
+
 /* operand, ...  SETTINGS has room for every slot. */
 void parse_operands(struct parser *p, const struct operand_table *table, struct setting *settings);
 void parse_enclosed_operands(struct parser *p, const struct operand_table *table, struct setting *settings);

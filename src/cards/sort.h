@@ -29,6 +29,12 @@ struct pick {
     uint64_t first; /* 0 for the last */
 };
 
+/* Whether a key with COUNT records keeps any. */
+static inline bool pick_admits(struct pick pick, uint64_t count)
+{
+    return count >= pick.least && count <= pick.most;
+}
+
 static inline bool pick_is_every_first(struct pick pick)
 {
     return pick.first == 1 && pick.least <= 1 && pick.most == UINT64_MAX;

@@ -3,8 +3,8 @@
 #include "config.h"
 
 #include <fnmatch.h>
-#include <strings.h>
 
+#include "base/text.h"
 #include "base/typo.h"
 #include "cards/source.h"
 #include "icetool/operation.h"
@@ -49,7 +49,7 @@ static bool matches(const char *pattern, const char *word)
 static const char *advice_on_operator(const char *word)
 {
     for (const struct tool_operator *const *kind = operators; *kind; kind++)
-        if (strcasecmp((*kind)->name, word) == 0)
+        if (matches((*kind)->name, word))
             return "z/OS takes operators in upper case only.";
     if (matches("@(INCLUDE|INREC|JOIN|JOINKEYS|OMIT|OPTION|OUTFIL|OUTREC|REFORMAT|SUM)", word))
         return "TOOLIN holds operators. " IN_CARDS;
@@ -85,20 +85,11 @@ static const char *operand_at(const struct statement *statement, struct place pl
     return found;
 }
 
-static const struct operand *find_row(const struct tool_operator *kind, const char *name)
-{
-    for (const struct operand_table *table = &kind->operands; table; table = table->more)
-        for (size_t i = 0; i < table->count; i++)
-            if (strcasecmp(table->rows[i].name, name) == 0)
-                return &table->rows[i];
-    return NULL;
-}
-
 static void name_owners(struct arena *arena, const char *name, struct diag *diag)
 {
     const char *owners = "";
     for (const struct tool_operator *const *kind = operators; *kind; kind++)
-        if (find_row(*kind, name))
+        if (operand_find(&(*kind)->operands, name))
             owners = arena_format(arena, "%s%s %s", owners, *owners ? "," : "", (*kind)->name);
     if (*owners)
         diag_advise(diag, "It belongs to%s.", owners);
@@ -107,8 +98,8 @@ static void name_owners(struct arena *arena, const char *name, struct diag *diag
 void advise_on_operand(const struct operation *operation, struct diag *diag)
 {
     const char *text = operand_at(&operation->statement, diag->place);
-    const char *name = arena_text(operation->arena, text, strcspn(text, "(,="));
-    const struct operand *row = find_row(operation->kind, name);
+    const char *name = text_upper(operation->arena, text, strcspn(text, "(,="));
+    const struct operand *row = operand_find(&operation->kind->operands, name);
     if (row && row->take && !row->may_stand_alone && text[strlen(name)] != '(') {
         diag_at(diag, diag->place, ICE604A,
                 "ERROR IN KEYWORD, PARAMETER, OR DELIMITER - %s needs a value in parentheses", row->name);

@@ -101,11 +101,11 @@ static void end_call(struct operation *operation, const struct step_request *req
     if (!operation_calls_sort(operation))
         return;
     log_message(&operation->sort_messages, ICE052I, "END OF DFSORT");
-    operation_say(operation, 0, cards ? ICE606I : ICE627I, "DFSORT CALL %04u FOR %s FROM %-8s TO %-8s %s%s",
-                  operation->number, technique(operation), origin(operation, &request->inputs),
-                  destination(operation, &request->outputs),
-                  cards ? arena_format(operation->arena, "USING %s ", cards) : "",
-                  completed ? "COMPLETED" : "TERMINATED");
+    log_message(&operation->messages, cards ? ICE606I : ICE627I,
+                "DFSORT CALL %04u FOR %s FROM %-8s TO %-8s %s%s", operation->number, technique(operation),
+                origin(operation, &request->inputs), destination(operation, &request->outputs),
+                cards ? arena_format(operation->arena, "USING %s ", cards) : "",
+                completed ? "COMPLETED" : "TERMINATED");
 }
 
 static bool check_cards(void *context, struct planner *planner)
@@ -129,9 +129,11 @@ static bool add_rules(void *context, struct planner *planner)
     if (operation->before_sort)
         *LIST_ADD(planner->arena, request->before_sort) =
             serial_plan(operation->kind->name, operation->before_sort);
-    if (operation->after_sort)
+    if (operation->after_sort) {
+        operation->after_sort->is_folded = planner->plan->task.fold_rules != NULL;
         *LIST_ADD(planner->arena, request->after_sort) =
             serial_plan(operation->kind->name, operation->after_sort);
+    }
     request->made = operation->made;
     return true;
 }

@@ -111,20 +111,24 @@ static void conclude(struct operation *operation)
     if (!given(criterion))
         operation_say_count(operation, count);
     if (operation->made)
-        operation_say(operation, 0, ICE655I, "COUNT RECORD WRITTEN IN %-8s DATA SET - LENGTH IS %05zu BYTES",
-                      operation->planner.request->outputs.items[0], operation->made->lrecl);
+        log_message(&operation->messages, ICE655I,
+                    "COUNT RECORD WRITTEN IN %-8s DATA SET - LENGTH IS %05zu BYTES",
+                    operation->planner.request->outputs.items[0], operation->made->lrecl);
     if (!given(criterion))
         return;
-    if ((count >= pick.least && count <= pick.most) == setting_is(criterion, "NOTEQUAL"))
-        operation_say(operation, 0, ICE647I, "RECORD COUNT DOES NOT MEET CRITERIA - RC=0 SET");
-    else
-        operation_say(operation, code, code == 4 ? ICE651I : ICE646A,
-                      "RECORD COUNT MEETS CRITERIA - RC=%0*d SET", code == 4 ? 1 : 2, code);
+    if (pick_admits(pick, count) == setting_is(criterion, "NOTEQUAL")) {
+        log_message(&operation->messages, ICE647I, "RECORD COUNT DOES NOT MEET CRITERIA - RC=0 SET");
+        return;
+    }
+    log_message(&operation->messages, code == 4 ? ICE651I : ICE646A,
+                "RECORD COUNT MEETS CRITERIA - RC=%0*d SET", code == 4 ? 1 : 2, code);
+    operation->return_code = code;
 }
 
 const struct tool_operator count_operator = {
     "COUNT",
     TOOL_OPERANDS("COUNT", rows, &vsam_operands),
+    .work = "Count the records",
     .needs = "FROM",
     .bans = BAN_OUTFIL,
     .shares = true,

@@ -115,6 +115,7 @@ static const struct operand rows[] = { FROM_ROW, TO_ROW, USING_ROW };
 const struct tool_operator datasort_operator = {
     "DATASORT",
     TOOL_OPERANDS("DATASORT", rows, &end_operands),
+    .work = "Leave the header and trailer records where they are",
     .needs = "FROM TO USING HEADER/FIRST/TRAILER/LAST",
     .ordering = ORDER_STATED,
     .bans = BAN_OUTREC | BAN_STOPAFT,

@@ -72,11 +72,7 @@ static bool prepare(struct operation *operation)
 static const struct operand rows[] = { LIST_ROWS };
 
 const struct tool_operator defaults_operator = {
-    "DEFAULTS",
-    TOOL_OPERANDS("DEFAULTS", rows, NULL),
-    .needs = "LIST",
-    .bans = BAN_OUTREC | BAN_OUTFIL,
-    .check_deck = read_nothing,
-    .prepare = prepare,
-    .conclude = operation_say_printed,
+    "DEFAULTS",         TOOL_OPERANDS("DEFAULTS", rows, NULL), .work = "List the defaults",
+    .needs = "LIST",    .bans = BAN_OUTREC | BAN_OUTFIL,       .check_deck = read_nothing,
+    .prepare = prepare, .conclude = operation_say_printed,
 };

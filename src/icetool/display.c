@@ -161,11 +161,10 @@ static bool prepare_report(struct operation *operation, const struct keyer *keye
     struct report_layout *layout = NEW(operation->arena, struct report_layout);
     if (!report_layout_make(layout, operation))
         return false;
-    operation_say(operation, 0, ICE643I, "WIDTH OF REPORT IS %04zu BYTES", layout->lrecl);
+    log_message(&operation->messages, ICE643I, "WIDTH OF REPORT IS %04zu BYTES", layout->lrecl);
     operation_define_output(operation, layout->lrecl, layout->has_cc);
     operation->after_sort = printer_create(operation, layout, picks);
     operation->after_sort->keyer = keyer;
-    operation->after_sort->is_folded = operation->planner.plan->task.fold_rules != NULL;
     return true;
 }
 
@@ -194,6 +193,7 @@ static bool prepare_occur(struct operation *operation)
 const struct tool_operator display_operator = {
     "DISPLAY",
     TOOL_OPERANDS("DISPLAY", display_rows, &report_operands),
+    .work = "Print a report of",
     .needs = "FROM LIST ON",
     .most_on = 50,
     .on_kinds = ON_SHOWN | ON_HEX | ON_FLOAT | ON_NUM,
@@ -206,6 +206,7 @@ const struct tool_operator display_operator = {
 const struct tool_operator occur_operator = {
     "OCCUR",
     TOOL_OPERANDS("OCCUR", occur_rows, &report_operands),
+    .work = "Print how often each value occurs of",
     .needs = "FROM LIST ON",
     .most_on = 10,
     .on_kinds = ON_SHOWN | ON_HEX | ON_VALCNT,

@@ -44,8 +44,7 @@ static struct names names_in(const struct operation *operation, enum tool_slot f
         for (const struct setting *setting = &operation->settings[slot]; setting && setting->value;
              setting = setting->next) {
             const struct names *names = setting->value;
-            for (size_t i = 0; i < names->count; i++)
-                *LIST_ADD(operation->arena, all) = names->items[i];
+            LIST_EXTEND(operation->arena, all, *names);
         }
     }
     return all;
@@ -148,30 +147,19 @@ struct operation *operation_read(struct toolin *toolin, struct setup *setup, str
     return operation;
 }
 
-void operation_say(struct operation *operation, int return_code, enum message message, const char *format,
-                   ...)
-{
-    struct diag line;
-    va_list arguments;
-    va_start(arguments, format);
-    diag_vfail(&line, message, format, arguments);
-    va_end(arguments);
-    log_diag(&operation->messages, &line);
-    operation->return_code = return_code > operation->return_code ? return_code : operation->return_code;
-}
-
 void operation_say_count(struct operation *operation, uint64_t count)
 {
-    operation_say(operation, 0, ICE628I, "RECORD COUNT:  %015" PRIu64, count);
+    log_message(&operation->messages, ICE628I, "RECORD COUNT:  %015" PRIu64, count);
 }
 
 void operation_say_printed(struct operation *operation)
 {
-    operation_say(operation, 0, ICE603I, "INFORMATION PRINTED IN %-8s DATA SET",
-                  operation->planner.request->outputs.items[0]);
+    log_message(&operation->messages, ICE603I, "INFORMATION PRINTED IN %-8s DATA SET",
+                operation->planner.request->outputs.items[0]);
 }
 
 void operation_say_chosen(struct operation *operation, uint64_t count)
 {
-    operation_say(operation, 0, ICE638I, "NUMBER OF RECORDS RESULTING FROM CRITERIA:  %015" PRIu64, count);
+    log_message(&operation->messages, ICE638I, "NUMBER OF RECORDS RESULTING FROM CRITERIA:  %015" PRIu64,
+                count);
 }

@@ -48,10 +48,7 @@ struct texts operation_ddnames(const struct operation *operation, enum tool_slot
 const char *operation_cards_name(const struct operation *operation);
 const struct dd *operation_cards(const struct operation *operation, const struct setup *setup);
 
-/* Logs a message for TOOLMSG, and raises the return code to at least this one. */
-PRINTF_LIKE(4)
-void operation_say(struct operation *operation, int return_code, enum message message, const char *format,
-                   ...);
+/* The messages for TOOLMSG that several operators end with. */
 void operation_say_count(struct operation *operation, uint64_t count);
 void operation_say_chosen(struct operation *operation, uint64_t count);
 void operation_say_printed(struct operation *operation);
@@ -77,7 +74,7 @@ bool operation_validate(struct operation *operation, enum tolerance tolerance);
 /* The same, and then their keyer; or NULL. */
 const struct keyer *operation_keyer(struct operation *operation);
 /* The same for an operator that reads only its ON fields, so that only those are sorted.  The sort may then
- * fold equal records: if the task has fold_rules, the operator must set IS_FOLDED (serial.h). */
+ * fold equal records, which the operator counts as all that they stand for. */
 const struct keyer *operation_keyer_alone(struct operation *operation);
 /* Gives the operator's one output these attributes, whatever its DD says. */
 void operation_define_output(struct operation *operation, size_t lrecl, bool has_cc);

@@ -28,6 +28,7 @@ enum ordering {
 struct tool_operator {
     const char *name;
     struct operand_table operands;
+    const char *work;  /* for a check, in words; NULL where the plan says it all */
     const char *needs; /* required operands, separated by blanks; A/B is either */
     size_t most_on;
     enum on_kind on_kinds;

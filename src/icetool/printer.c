@@ -290,7 +290,7 @@ static bool validate_key(struct printer *printer)
 static bool end_key(struct serial *serial)
 {
     struct printer *printer = (struct printer *)serial;
-    const bool chosen = serial->in_group >= printer->pick.least && serial->in_group <= printer->pick.most;
+    const bool chosen = pick_admits(printer->pick, serial->in_group);
     return validate_key(printer) && (!chosen || put_data(printer, serial->previous, serial->in_group)) &&
            (!printer->too_big || refuse_too_big(printer->too_big, serial_diag(serial)));
 }

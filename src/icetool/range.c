@@ -76,8 +76,8 @@ static void conclude(struct operation *operation)
     const struct ranger *ranger = (const struct ranger *)operation->after_sort;
     const bool inverts = setting_is(&operation->settings[TOOL_CRITERION], "NOTEQUAL");
     operation_say_count(operation, ranger->serial.taken);
-    operation_say(operation, 0, ICE631I, "NUMBER OF VALUES IN RANGE FOR %-14s:  %015" PRIu64,
-                  ranger->on->name, inverts ? ranger->serial.taken - ranger->within : ranger->within);
+    log_message(&operation->messages, ICE631I, "NUMBER OF VALUES IN RANGE FOR %-14s:  %015" PRIu64,
+                ranger->on->name, inverts ? ranger->serial.taken - ranger->within : ranger->within);
 }
 
 /* clang-format off */
@@ -93,6 +93,7 @@ static const struct operand rows[] = {
 const struct tool_operator range_operator = {
     "RANGE",
     TOOL_OPERANDS("RANGE", rows, &vsam_operands),
+    .work = "Count the records within the range of",
     .needs = "FROM ON HIGHER/LOWER/EQUAL/NOTEQUAL",
     .most_on = 1,
     .on_kinds = ON_NUMBERS,

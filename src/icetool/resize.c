@@ -77,8 +77,8 @@ static void conclude(struct operation *operation)
 {
     const struct resizer *resizer = (const struct resizer *)operation->after_sort;
     operation_say_count(operation, resizer->serial.taken);
-    operation_say(operation, 0, ICE659I, "RECORDS RESIZED FROM %05zu BYTES TO %05zu BYTES", resizer->from,
-                  resizer->to);
+    log_message(&operation->messages, ICE659I, "RECORDS RESIZED FROM %05zu BYTES TO %05zu BYTES",
+                resizer->from, resizer->to);
 }
 
 /* clang-format off */
@@ -91,6 +91,7 @@ static const struct operand rows[] = {
 const struct tool_operator resize_operator = {
     "RESIZE",
     TOOL_OPERANDS("RESIZE", rows, NULL),
+    .work = "Join or split the records to a new length",
     .needs = "FROM TO TOLEN",
     .bans = BAN_OUTREC,
     .prepare = prepare,

@@ -7,31 +7,10 @@
 #include "dataset/label.h"
 #include "icetool/operation.h"
 
-/* What an operator does with the records, in words.  NULL for COPY, SORT and MERGE, whose plans say it
- * all. */
+/* What an operation does with the records and its ON fields, in words; or NULL. */
 static const char *work_of(const struct operation *operation)
 {
-    static const struct {
-        const struct tool_operator *kind;
-        const char *words;
-    } rows[] = {
-        { &count_operator, "Count the records" },
-        { &datasort_operator, "Leave the header and trailer records where they are" },
-        { &defaults_operator, "List the defaults" },
-        { &display_operator, "Print a report of" },
-        { &occur_operator, "Print how often each value occurs of" },
-        { &range_operator, "Count the records within the range of" },
-        { &resize_operator, "Join or split the records to a new length" },
-        { &select_operator, "Select records by how many share their values of" },
-        { &splice_operator, "Splice together the records that share their values of" },
-        { &stats_operator, "Give the least, greatest, average and total of" },
-        { &subset_operator, "Keep or remove records by their numbers" },
-        { &unique_operator, "Count the different values of" },
-        { &verify_operator, "Look for invalid decimal values in" },
-    };
-    const char *words = NULL;
-    for (size_t i = 0; i < COUNT_OF(rows); i++)
-        words = rows[i].kind == operation->kind ? rows[i].words : words;
+    const char *words = operation->kind->work;
     for (size_t i = 0; words && i < operation->ons.count; i++)
         words = arena_format(operation->arena, "%s%s %s", words, i ? "," : "", operation->ons.items[i]->name);
     return words ? arena_format(operation->arena, "%s.", words) : NULL;
@@ -97,7 +76,7 @@ struct review check_icetool(struct arena *arena, const struct options *options, 
     if (!setup)
         return check_conclude(NULL, &log);
     setup->assumes_dds = assumes_dds;
-    struct review all = { CHECK_CLEAN };
+    LIST(struct reviewed_operator) all = { NULL };
     struct bindings bindings = { false, false };
     bool complete = true;
     for (struct toolin toolin = { &cards }; toolin_has_more(&toolin);) {
@@ -105,7 +84,7 @@ struct review check_icetool(struct arena *arena, const struct options *options, 
         if (operation->return_code == 0 && operation->kind == &mode_operator)
             continue;
         const struct reviewed_operator reviewed = review_operation(operation, setup, &log);
-        *LIST_ADD(arena, all.operators) = reviewed;
+        *LIST_ADD(arena, all) = reviewed;
         complete &= reviewed.plan != NULL;
         if (reviewed.plan)
             check_note_bindings(&bindings, reviewed.plan);
@@ -117,6 +96,6 @@ struct review check_icetool(struct arena *arena, const struct options *options, 
     }
     check_dds(dds, bindings, &log);
     struct review review = check_conclude(NULL, &log);
-    review.operators = all.operators;
+    LIST_EXTEND(arena, review.operators, all);
     return review;
 }

@@ -42,6 +42,7 @@ static const struct operand rows[] = {
 const struct tool_operator select_operator = {
     "SELECT",
     TOOL_OPERANDS("SELECT", rows, &vsam_operands),
+    .work = "Select records by how many share their values of",
     .needs = "FROM TO/DISCARD ON ALLDUPS/NODUPS/HIGHER/LOWER/EQUAL/FIRST/LAST/FIRSTDUP/LASTDUP",
     .most_on = 10,
     .on_kinds = ON_NUMBERS | ON_CHARACTERS | ON_LONG_BINARY | ON_LONGEST_BINARY,

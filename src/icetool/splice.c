@@ -159,6 +159,7 @@ static const struct operand rows[] = {
 const struct tool_operator splice_operator = {
     "SPLICE",
     TOOL_OPERANDS("SPLICE", rows, &vsam_operands),
+    .work = "Splice together the records that share their values of",
     .needs = "FROM TO ON WITH",
     .most_on = 10,
     .on_kinds = ON_DECIMAL | ON_OTHER_NUMBER | ON_CHARACTERS | ON_LONG_BINARY | ON_LONGEST_BINARY,

@@ -65,21 +65,24 @@ static void say_pair(struct operation *operation, enum message message, struct f
     const uint128 limit = power_of_ten(SHORT_DIGITS);
     if (!given(&operation->settings[LMSG]) &&
         (!valid || (a.value.magnitude < limit && b.value.magnitude < limit))) {
-        operation_say(operation, 0, message, "  %s, %s", figure_text(operation, a, SHORT_DIGITS, valid),
-                      figure_text(operation, b, SHORT_DIGITS, valid));
+        log_message(&operation->messages, message, "  %s, %s", figure_text(operation, a, SHORT_DIGITS, valid),
+                    figure_text(operation, b, SHORT_DIGITS, valid));
         return;
     }
-    operation_say(operation, 0, ICE648I, "  %s", figure_text(operation, a, MAX_DIGITS, valid));
-    operation_say(operation, 0, ICE648I, "  %s", figure_text(operation, b, MAX_DIGITS, valid));
+    log_message(&operation->messages, ICE648I, "  %s", figure_text(operation, a, MAX_DIGITS, valid));
+    log_message(&operation->messages, ICE648I, "  %s", figure_text(operation, b, MAX_DIGITS, valid));
 }
 
 static void say_statistics(struct operation *operation, const char *name, const struct statistics *all)
 {
     const bool valid = all->count == operation->after_sort->taken;
     const bool fits = !all->overflowed && number_from(all->total).magnitude < power_of_ten(MAX_DIGITS);
-    if (!fits)
-        operation_say(operation, 12, ICE611A, "TOTAL FOR %s OVERFLOWED %d DECIMAL DIGITS", name, MAX_DIGITS);
-    operation_say(operation, 0, ICE607I, "STATISTICS FOR %-14s:", name);
+    if (!fits) {
+        log_message(&operation->messages, ICE611A, "TOTAL FOR %s OVERFLOWED %d DECIMAL DIGITS", name,
+                    MAX_DIGITS);
+        operation->return_code = 12;
+    }
+    log_message(&operation->messages, ICE607I, "STATISTICS FOR %-14s:", name);
     say_pair(operation, ICE608I, (struct figure){ "MINIMUM", statistics_extreme(all->least) },
              (struct figure){ "MAXIMUM", statistics_extreme(all->most) }, valid);
     say_pair(operation, ICE609I, (struct figure){ "AVERAGE", number_from(statistics_average(all)) },
@@ -100,6 +103,7 @@ static const struct operand verify_rows[] = { FROM_ROW, ON_ROW, LIMIT_ROW, { "NO
 const struct tool_operator stats_operator = {
     "STATS",
     TOOL_OPERANDS("STATS", stats_rows, &vsam_operands),
+    .work = "Give the least, greatest, average and total of",
     .needs = "FROM ON",
     .most_on = MOST_FIELDS,
     .on_kinds = ON_NUMBERS,
@@ -112,6 +116,7 @@ const struct tool_operator stats_operator = {
 const struct tool_operator verify_operator = {
     "VERIFY",
     TOOL_OPERANDS("VERIFY", verify_rows, &vsam_operands),
+    .work = "Look for invalid decimal values in",
     .needs = "FROM ON",
     .most_on = MOST_FIELDS,
     .on_kinds = ON_DECIMAL,

@@ -101,6 +101,7 @@ static const struct operand rows[] = {
 const struct tool_operator subset_operator = {
     "SUBSET",
     TOOL_OPERANDS("SUBSET", rows, &end_operands),
+    .work = "Keep or remove records by their numbers",
     .needs = "FROM TO/DISCARD KEEP/REMOVE INPUT/OUTPUT HEADER/FIRST/TRAILER/LAST/RRN",
     .bans = BAN_OUTREC | BAN_STOPAFT | BAN_SELECTION,
     .check = check,

@@ -17,15 +17,11 @@ static void equip(struct serial *serial, struct wiring *wiring)
         queue_create(wiring->arena, wiring->space, &wiring->limits, MAX_RECORD_LENGTH);
 }
 
-static bool qualifies(const struct duplicates *duplicates)
-{
-    return duplicates->serial.in_group >= duplicates->pick.least &&
-           duplicates->serial.in_group <= duplicates->pick.most;
-}
-
 static enum fate fate_of(const struct duplicates *duplicates, uint64_t number)
 {
-    return qualifies(duplicates) && number <= duplicates->pick.first ? FATE_KEPT : FATE_DISCARDED;
+    const struct pick pick = duplicates->pick;
+    return pick_admits(pick, duplicates->serial.in_group) && number <= pick.first ? FATE_KEPT
+                                                                                  : FATE_DISCARDED;
 }
 
 static bool release(struct serial *serial)
@@ -60,8 +56,8 @@ static bool take_last(struct serial *serial, UNUSED struct record record)
 
 static bool end_last(struct serial *serial)
 {
-    return serial_copy(serial, serial->previous,
-                       qualifies((const struct duplicates *)serial) ? FATE_KEPT : FATE_DISCARDED);
+    const bool kept = pick_admits(((const struct duplicates *)serial)->pick, serial->in_group);
+    return serial_copy(serial, serial->previous, kept ? FATE_KEPT : FATE_DISCARDED);
 }
 
 struct serial *duplicates_create(struct arena *arena, struct pick pick, const struct keyer *keyer)
