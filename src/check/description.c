@@ -44,8 +44,7 @@ static bool has_hidden_inrec(const struct task_plan *task)
 
 struct key_fields described_keys(const struct plan *plan)
 {
-    const struct task_plan *task = &plan->task;
-    return task->keyer && !has_hidden_inrec(task) ? task->deck.order.keys : (struct key_fields){ NULL, 0 };
+    return has_hidden_inrec(&plan->task) ? (struct key_fields){ NULL, 0 } : plan->task.keys;
 }
 
 static void describe_dataset(struct description *d, const char *verb, const struct dataset *dataset)
@@ -163,7 +162,7 @@ static void describe_join(struct description *d, const struct join_plan *join)
     for (size_t file = 0; file < JOIN_FILES; file++) {
         describe_line(d, "For F%zu of the join:", file + 1);
         d->depth++;
-        describe_task(d, &join->tasks[file], statements->files[file]->keys);
+        describe_task(d, &join->tasks[file], join->tasks[file].keys);
         d->depth--;
     }
     const char *pairs = statements->drops_pairs ? "only " : *kept ? "the pairs and " : "the pairs";

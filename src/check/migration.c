@@ -17,7 +17,6 @@
 struct reviewer {
     struct log *log;
     const struct task_plan *task;
-    struct record_format format;     /* of the records that the statement in hand sees */
     bool reorders;                   /* characters do not have the order that z/OS gave them */
     LIST(const struct cond *) tests; /* all that have been met, in order */
 };
@@ -97,15 +96,16 @@ static bool is_textual(const struct reviewer *reviewer, const struct key_field *
     const size_t length = key->field.length;
     if (key->field.contents)
         return !all_bytes_are(key->field.contents, length, CONTENT_BINARY);
-    bool textual = length > 8 || (length & (length - 1)) != 0 || reviewer->format.text;
+    bool textual = length > 8 || (length & (length - 1)) != 0 || reviewer->task->made.text;
     for (size_t i = first_test; i < reviewer->tests.count; i++)
         textual |= compares_text(reviewer->tests.items[i], &key->field);
     return textual && !(key->first_bits | key->last_bits);
 }
 
-/* The tests from FIRST_TEST on are of the records that the KEYS lie in. */
-static void review_keys(struct reviewer *reviewer, struct key_fields keys, size_t first_test)
+/* The tests from FIRST_TEST on are of the records that the task's keys lie in. */
+static void review_keys(struct reviewer *reviewer, size_t first_test)
 {
+    const struct key_fields keys = reviewer->task->keys;
     for (const struct key_field *key = keys.items; key < LIST_END(keys); key++) {
         const enum family family = key->field.format->family;
         if (family == FAMILY_CHARACTER || key->is_text) {
@@ -114,7 +114,7 @@ static void review_keys(struct reviewer *reviewer, struct key_fields keys, size_
         } else if (family == FAMILY_BINARY && reviewer->reorders && is_textual(reviewer, key, first_test)) {
             warn_at(
                 reviewer->log, key->field.place, SST101W,
-                reviewer->format.text
+                reviewer->task->made.text
                     ? COLLATE_ADVICE
                     : "If it holds only characters, make it CH and add --collate ebcdic. If it spans packed "
                       "fields too, add --collate ebcdic and --layout with the copybook.",
@@ -157,7 +157,6 @@ static void review_outputs(struct reviewer *reviewer, const struct plan *plan)
     for (size_t i = 0; i < plan->groups.count; i++) {
         const struct group_plan *group = &plan->groups.items[i];
         const struct iftrail *iftrail = group->outfil->settings[OUTFIL_IFTRAIL].value;
-        reviewer->format = group->in;
         review_cond(reviewer, group->outfil->inclusion.cond);
         review_cond(reviewer, iftrail ? iftrail->cond : NULL);
         review_reformat(reviewer, group->outfil->reformat);
@@ -165,16 +164,13 @@ static void review_outputs(struct reviewer *reviewer, const struct plan *plan)
 }
 
 /* PLAN is NULL for a subtask, which has no outputs. */
-static void review_task(struct reviewer *reviewer, const struct task_plan *task, struct key_fields keys,
-                        const struct plan *plan)
+static void review_task(struct reviewer *reviewer, const struct task_plan *task, const struct plan *plan)
 {
     const size_t first_test = reviewer->tests.count;
     reviewer->task = task;
-    reviewer->format = task->read;
     review_cond(reviewer, task->deck.inclusion.cond);
     review_reformat(reviewer, task->deck.inrec);
-    reviewer->format = task->made;
-    review_keys(reviewer, keys, task->inrec ? reviewer->tests.count : first_test);
+    review_keys(reviewer, task->inrec ? reviewer->tests.count : first_test);
     if (plan)
         review_outputs(reviewer, plan);
     review_hex(reviewer);
@@ -187,6 +183,6 @@ void migration_review(const struct plan *plan, struct log *log)
                                                   !task->dialect.collate_ebcdic &&
                                                   !plan->setup->options->collate_stated };
     for (size_t file = 0; task->join && file < JOIN_FILES; file++)
-        review_task(&reviewer, &task->join->tasks[file], task->join->statements->files[file]->keys, NULL);
-    review_task(&reviewer, task, task->keyer ? task->deck.order.keys : (struct key_fields){ NULL, 0 }, plan);
+        review_task(&reviewer, &task->join->tasks[file], NULL);
+    review_task(&reviewer, task, plan);
 }

@@ -5,6 +5,7 @@
 #include <assert.h>
 #include <fnmatch.h>
 
+#include "base/text.h"
 #include "dataset/label.h"
 #include "plan/parts.h"
 
@@ -23,14 +24,20 @@ static bool take_charset(struct setup *setup, const struct dd *dd, const char *n
     return true;
 }
 
+static bool has_known_input(const struct dds *dds)
+{
+    for (size_t i = 0; i < dds->all.count; i++)
+        if (dd_is_known_input(dds->all.items[i]))
+            return true;
+    return false;
+}
+
 /* The cards cannot be read without the code page, and only the cards say which DDs are inputs.  So the labels
  * of the well-known inputs are believed; failing those, any old file's is, subject to setup_check_charset. */
 static bool take_labelled_charset(struct setup *setup, struct diag *diag)
 {
     const struct dds *dds = setup->dds;
-    bool has_known = false;
-    for (size_t i = 0; i < dds->all.count; i++)
-        has_known |= dd_is_known_input(dds->all.items[i]);
+    const bool has_known = has_known_input(dds);
     for (size_t i = 0; i < dds->all.count; i++) {
         for (const struct dd *dd = dds->all.items[i]; dd; dd = dd->next) {
             struct dd label;
@@ -54,10 +61,8 @@ static bool holds_cards_or_messages(const struct dd *dd)
  * in ISO-8859-1.  plan/assumptions.c refuses a constant for which this turns out to be wrong. */
 static void settle_constants(struct setup *setup)
 {
-    bool converts = false, has_known = false;
-    for (size_t i = 0; i < setup->dds->all.count; i++)
-        has_known |= dd_is_known_input(setup->dds->all.items[i]);
-    bool reads = setup->options->cards.count > 0, lines = true;
+    const bool has_known = has_known_input(setup->dds);
+    bool converts = false, reads = setup->options->cards.count > 0, lines = true;
     for (size_t i = 0; i < setup->dds->all.count; i++) {
         assert(setup->dds->all.items[i]);
         struct dd dd = *setup->dds->all.items[i];
@@ -78,12 +83,9 @@ static void settle_constants(struct setup *setup)
  * step's. */
 static bool may_be_converted(const struct setup *setup, const struct dd *first)
 {
-    bool has_known = false;
-    for (size_t i = 0; setup->options->layout && i < setup->dds->all.count; i++)
-        has_known |= dd_is_known_input(setup->dds->all.items[i]);
     return setup->options->layout && !dd_is_known_input(first) &&
-           (has_known || setup->charset_name || setup->options->converts ||
-            strncmp(first->name, "SORTO", strlen("SORTO")) == 0);
+           (has_known_input(setup->dds) || setup->charset_name || setup->options->converts ||
+            text_starts(first->name, "SORTO"));
 }
 
 bool setup_settle_charset(struct setup *setup, struct diag *diag)

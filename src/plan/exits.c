@@ -195,20 +195,16 @@ static const char *obstacle(const struct dd *dd)
     return dd_is_dummy(dd) || dd_names_file(dd) ? NULL : dd->path;
 }
 
-static bool reads(const struct task_plan *task, const char *name)
-{
-    for (size_t i = 0; i < task->inputs.count; i++)
-        if (strcmp(task->inputs.items[i].dd->name, name) == 0)
-            return true;
-    return task->join && (reads(&task->join->tasks[0], name) || reads(&task->join->tasks[1], name));
-}
-
 static bool is_for_the_step(const struct plan *plan, const char *name)
 {
     for (size_t i = 0; i < plan->outputs.count; i++)
         if (strcmp(plan->outputs.items[i]->dataset->dd->name, name) == 0)
             return true;
-    return reads(&plan->task, name) || (!plan->request.from_program && strcmp(name, plan->listing) == 0) ||
+    for (size_t i = 0; i < plan->tasks.count; i++)
+        for (size_t j = 0; j < plan->tasks.items[i]->inputs.count; j++)
+            if (strcmp(plan->tasks.items[i]->inputs.items[j].dd->name, name) == 0)
+                return true;
+    return (!plan->request.from_program && strcmp(name, plan->listing) == 0) ||
            fnmatch("@(SORT*|SYSIN|DFSPARM|$ORTPARM|SYMNAMES|SYMNOUT|?*CNTL|?*JMSG|?*WK[0-9][0-9])", name,
                    FNM_EXTMATCH) == 0;
 }
@@ -252,8 +248,8 @@ bool plan_exit_files(struct planner *planner)
     for (const struct group_plan *group = plan->groups.items; group < LIST_END(plan->groups); group++)
         writes |= !group->takes_discards;
     plan->task.exits[EXIT_E35].terms.has_output = writes;
-    const struct join_plan *join = plan->task.join;
-    const bool has_exits = task_has_exits(&plan->task) ||
-                           (join && (task_has_exits(&join->tasks[0]) || task_has_exits(&join->tasks[1])));
-    return !has_exits || hand_on_dds(planner);
+    for (size_t i = 0; i < plan->tasks.count; i++)
+        if (task_has_exits(plan->tasks.items[i]))
+            return hand_on_dds(planner);
+    return true;
 }

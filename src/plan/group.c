@@ -20,14 +20,6 @@ static bool is_taken(const struct grouper *grouper, const char *name)
     return false;
 }
 
-const char *planner_sortout_name(const struct planner *planner)
-{
-    const struct setting *renamed = &planner->plan->task.deck.options[OPTION_SORTOUT];
-    return planner->request->outputs.count == 1 ? planner->request->outputs.items[0]
-           : given(renamed)                     ? renamed->value
-                                                : planner_ddname(planner, "OUT");
-}
-
 static void take_ddname(struct grouper *grouper, struct names *names, struct name name)
 {
     struct planner *planner = grouper->planner;

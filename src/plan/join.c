@@ -111,7 +111,8 @@ static bool plan_subtask(struct planner *planner, struct join_plan *join, size_t
         if (!check_reach(planner, task, &joinkeys->keys.items[i].field))
             return false;
     log_message(planner->log, ICE416I, "JOINKEYS IS USING THE F%zu SUBTASK FOR %s", file + 1, name);
-    return plan_task(planner, task, joinkeys->keys);
+    task->keys = joinkeys->keys;
+    return plan_task(planner, task);
 }
 
 /* An open-ended field comes from a variable file, once, after every field that has a length. */
@@ -196,6 +197,7 @@ bool plan_join(struct planner *planner)
     if (!check_statements(planner))
         return false;
     for (size_t file = 0; file < JOIN_FILES; file++) {
+        *LIST_ADD(planner->arena, planner->plan->tasks) = &join->tasks[file];
         plan_subtask(planner, join, file);
         planner_note(planner);
     }

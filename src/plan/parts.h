@@ -91,8 +91,8 @@ bool plan_join(struct planner *planner);
 
 void plan_dialect(const struct planner *planner, struct task_plan *task);
 
-/* Its inputs and technique are settled by then.  KEYS is empty for a copy. */
-bool plan_task(struct planner *planner, struct task_plan *task, struct key_fields keys);
+/* Its inputs, technique and keys are settled by then. */
+bool plan_task(struct planner *planner, struct task_plan *task);
 
 /* What a condition makes of a record that is too short for one of its fields. */
 enum short_rule plan_short_rule(const struct deck *deck, bool vlshrt);

@@ -33,6 +33,7 @@ struct task_plan {
     const struct filter *filter; /* this and the next two may be NULL */
     const struct program *inrec;
     const struct keyer *keyer;
+    struct key_fields keys; /* as the cards state them; none for a copy */
     struct sum_plan sum;
     struct hosted_exit exits[EXIT_POINTS];
     bool interleaves; /* the inputs of its merge share one INREC: see operator/interleaver.h */
@@ -71,7 +72,8 @@ struct plan {
     struct setup *setup;
     struct step_request request;
     struct task_plan task;
-    const struct program *outrec; /* or NULL */
+    LIST(const struct task_plan *) tasks; /* that one, and then any of its join */
+    const struct program *outrec;         /* or NULL */
     LIST(struct group_plan) groups;
     LIST(struct framer *) outputs; /* those of all the groups, in order */
     LIST(struct work_directory) work_directories;

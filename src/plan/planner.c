@@ -30,6 +30,13 @@ const char *planner_ddname(const struct planner *planner, const char *suffix)
     return arena_format(planner->arena, "%s%s", prefix ? prefix : "SORT", suffix);
 }
 
+const char *planner_sortout_name(const struct planner *planner)
+{
+    const struct texts outputs = planner->request->outputs;
+    return outputs.count == 1 ? outputs.items[0]
+                              : option_name(planner, OPTION_SORTOUT, planner_ddname(planner, "OUT"));
+}
+
 bool planner_lacks_dd(const struct dds *dds, const char *name, struct place place, struct diag *diag)
 {
     diag_at(diag, place, ICE056A, "%s NOT DEFINED", name);
@@ -246,6 +253,7 @@ static bool choose_technique(struct planner *planner)
                            "Add SORT FIELDS=(...), or OPTION COPY to keep the input's order.");
     }
     task->technique = copies ? TECHNIQUE_COPY : deck->order.merges ? TECHNIQUE_MERGE : TECHNIQUE_SORT;
+    task->keys = copies ? (struct key_fields){ NULL, 0 } : deck->order.keys;
     log_message(planner->log, ICE143I, "BLOCKSET     %s TECHNIQUE SELECTED", names[task->technique]);
     return true;
 }
@@ -273,8 +281,7 @@ static bool plan_input_side(struct planner *planner)
         log_message(planner->log, ICE088I, "%s, INPUT LRECL = %zu, TYPE = %s", task->source, task->read.lrecl,
                     task->recfm.text);
     plan_totals(planner);
-    plan_task(planner, task,
-              task->technique == TECHNIQUE_COPY ? (struct key_fields){ NULL, 0 } : task->deck.order.keys);
+    plan_task(planner, task);
     return planner_note(planner);
 }
 
@@ -361,6 +368,7 @@ bool plan_request(struct planner *planner, const struct step_request *request)
                            .request = *request,
                            .flags = NEW(planner->arena, struct runtime_flags),
                            .listing = "SYSOUT" };
+    *LIST_ADD(planner->arena, plan->tasks) = &plan->task;
     planner->request = &plan->request;
     planner->errors_before = planner->log->errors;
     if (request->excerpt) {

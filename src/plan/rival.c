@@ -219,9 +219,8 @@ static void add_program(struct rival *rival, const struct program *ours, const s
 static void add_keys(struct rival *rival)
 {
     const struct task_plan *task = rival->task;
-    const struct key_fields keys = task_keys(rival->planner, task);
     const bool only_orders = task == &rival->planner->plan->task && !task->sum.summary;
-    for (const struct key_field *key = keys.items; key < LIST_END(keys); key++) {
+    for (const struct key_field *key = task->keys.items; key < LIST_END(task->keys); key++) {
         const struct format *format = key->field.format;
         const uint8_t *ours = format_collation(format, &task->dialect),
                       *theirs = format_collation(format, rival->scope.dialect);

@@ -65,7 +65,7 @@ static bool check_sum_field(const struct scope *scope, const struct summary *sum
     return scope_check_field(scope, field);
 }
 
-static void plan_sum(struct planner *planner, struct task_plan *task, struct key_fields keys, bool vlshrt)
+static void plan_sum(struct planner *planner, struct task_plan *task, bool vlshrt)
 {
     const struct deck *deck = &task->deck;
     const struct summary *summary = &deck->summary;
@@ -82,7 +82,7 @@ static void plan_sum(struct planner *planner, struct task_plan *task, struct key
                                    .overflow = (enum verdict)deck->options[OPTION_OVFLO].number };
     task->wants_firsts = !summary->discards &&
                          (summary->picks ? pick_is_every_first(summary->pick) : summary->fields.count == 0);
-    for (size_t i = 0; i < summary->fields.count && check_sum_field(&scope, summary, i, keys); i++) {
+    for (size_t i = 0; i < summary->fields.count && check_sum_field(&scope, summary, i, task->keys); i++) {
         const struct field *field = &summary->fields.items[i].field;
         reach_extend(&task->sum.reach, &scope, field);
         task->made.text &= format_is(field->format, "ZD");
@@ -139,7 +139,7 @@ static bool plan_inrec(struct planner *planner, struct task_plan *task)
     return true;
 }
 
-bool plan_task(struct planner *planner, struct task_plan *task, struct key_fields keys)
+bool plan_task(struct planner *planner, struct task_plan *task)
 {
     const struct deck *deck = &task->deck;
     const struct inclusion *inclusion = &deck->inclusion;
@@ -170,9 +170,9 @@ bool plan_task(struct planner *planner, struct task_plan *task, struct key_field
                           : task->technique == TECHNIQUE_MERGE ? "MERGE"
                                                                : "SORT");
     scope.short_rule = vlshrt || is_subtask ? SHORT_IS_PADDED : SHORT_FAILS;
-    if (keys.count > 0)
-        task->keyer = key_compile(&scope, keys);
+    if (task->keys.count > 0)
+        task->keyer = key_compile(&scope, task->keys);
     planner_note(planner);
-    plan_sum(planner, task, keys, vlshrt);
+    plan_sum(planner, task, vlshrt);
     return planner_note(planner);
 }

@@ -185,14 +185,6 @@ bool caller_remakes(const struct planner *planner)
             (plan->outrec ? plan->outrec->in : plan->groups.items[0].in).lrecl != plan->task.made.lrecl);
 }
 
-struct key_fields task_keys(const struct planner *planner, const struct task_plan *task)
-{
-    const struct join_plan *join = planner->plan->task.join;
-    return task != &planner->plan->task ? join->statements->files[task - join->tasks]->keys
-           : task->keyer                ? task->deck.order.keys
-                                        : (struct key_fields){ NULL, 0 };
-}
-
 struct outside_fields task_outside_fields(const struct planner *planner, const struct task_plan *task)
 {
     const struct join_plan *join = planner->plan->task.join;
@@ -237,7 +229,7 @@ static bool join_adds_characters(const struct join_plan *join)
 struct uses uses_find(const struct planner *planner, const struct task_plan *task)
 {
     const struct join_plan *join = planner->plan->task.join;
-    const struct key_fields keys = task_keys(planner, task);
+    const struct key_fields keys = task->keys;
     const struct outside_fields outside = task_outside_fields(planner, task);
     struct walk walk = { planner->arena };
     for (size_t i = 0; i < task->totals.count; i++)

@@ -58,8 +58,6 @@ bool caller_remakes(const struct planner *planner);
 /* The first use of a Unicode format, which says that positions count bytes; or NULL. */
 const struct use *unicode_use(struct uses uses);
 
-struct key_fields task_keys(const struct planner *planner, const struct task_plan *task);
-
 /* The fields that something behind TASK reads: a join's REFORMAT, or an ICETOOL operator. */
 struct outside_fields task_outside_fields(const struct planner *planner, const struct task_plan *task);
 

@@ -6,9 +6,8 @@
 
 bool hosts_start(struct step *step)
 {
-    const struct join_plan *join = step->plan->task.join;
-    for (size_t i = 0; i < (join ? COUNT_OF(step->hosts) : 1); i++) {
-        const struct task_plan *task = i == 0 ? &step->plan->task : &join->tasks[i - 1];
+    for (size_t i = 0; i < step->plan->tasks.count; i++) {
+        const struct task_plan *task = step->plan->tasks.items[i];
         if (task_has_exits(task) &&
             !(step->hosts[i] = host_start(step->arena, task->exits, step->plan->exit_process, &step->diag)))
             return false;

@@ -66,12 +66,10 @@ bool resume_open(struct step *step)
         return true;
     step->space.directories[0] = (struct work_directory){ "--checkpoint", directory, 0 };
     step->space.count = 1;
-    if (!check_inputs(step) || !open_one(step, task, 0))
-        return false;
-    for (size_t file = 0; task->join && file < JOIN_FILES; file++)
-        if (!open_one(step, &task->join->tasks[file], 1 + file))
-            return false;
-    return true;
+    bool opened = check_inputs(step);
+    for (size_t i = 0; opened && i < step->plan->tasks.count; i++)
+        opened = open_one(step, step->plan->tasks.items[i], i);
+    return opened;
 }
 
 void resume_finish(const struct step *step)
