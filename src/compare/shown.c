@@ -4,35 +4,18 @@
 
 #include "compare/shown.h"
 
-#include <stdio.h>
-
 #include "base/utf8.h"
 #include "base/visible.h"
+#include "show/screen.h"
 
 #define DOTS "..."
 #define LEAST_WIDTH 20
 #define SOFT_HYPHEN 0xAD
 
-static const char *with_commas(struct arena *arena, const char *digits, size_t count)
-{
-    char *text = arena_alloc(arena, 2 * count + 1), *end = text;
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0 && (count - i) % 3 == 0)
-            *end++ = ',';
-        *end++ = digits[i];
-    }
-    return text;
-}
-
-const char *shown_count(struct arena *arena, uint64_t count)
-{
-    const struct number_text digits = number_text(count);
-    return with_commas(arena, digits.text, strlen(digits.text));
-}
-
-/* A whole number may be an account or a date, so it gets no commas. */
-const char *shown_number(const struct compared_side *side, const struct compared_field *item,
-                         struct span data)
+/* The field with its sign and decimal point, or NULL if it is not a valid number.  A whole number may be an
+ * account or a date, so it gets no commas. */
+static const char *shown_number(const struct compared_side *side, const struct compared_field *item,
+                                struct span data)
 {
     struct arena *arena = side->setup->arena;
     const struct span bytes = compared_field_bytes(item, data);
@@ -50,7 +33,7 @@ const char *shown_number(const struct compared_side *side, const struct compared
     const size_t sign = *text == '-', whole = strspn(text + sign, "0123456789");
     return text[sign + whole] != '.'
                ? text
-               : arena_format(arena, "%.*s%s%s", (int)sign, text, with_commas(arena, text + sign, whole),
+               : arena_format(arena, "%.*s%s%s", (int)sign, text, grouped_digits(text + sign, whole).text,
                               text + sign + whole);
 }
 
@@ -75,14 +58,6 @@ static const char *as_characters(const struct compared_side *side, struct span b
     return visible(side->setup->arena, text);
 }
 
-static const char *as_hex(const struct compared_side *side, struct span bytes)
-{
-    char *text = arena_alloc(side->setup->arena, 2 * bytes.length + 1);
-    for (size_t i = 0; i < bytes.length; i++)
-        sprintf(text + 2 * i, "%02X", bytes.data[i]);
-    return text;
-}
-
 static const char *quote(const struct compared_side *side, struct span data, struct byte_range range,
                          size_t focus, size_t width, bool hex)
 {
@@ -91,9 +66,12 @@ static const char *quote(const struct compared_side *side, struct span data, str
     const size_t room = (width - strlen("X''") - 2 * strlen(DOTS)) / (hex ? 2 : 1);
     const size_t start = size_min(focus >= first + room / 4 * 3 ? focus - room / 4 : first, end);
     const struct span shown = { data.data + start, size_min(end - start, room) };
-    const char *text = hex ? as_hex(side, shown) : as_characters(side, shown);
-    return text ? arena_format(side->setup->arena, "%s%s'%s'%s", start > first ? DOTS : "", hex ? "X" : "",
-                               text, start + shown.length < end ? DOTS : "")
+    struct arena *arena = side->setup->arena;
+    char *digits = arena_alloc(arena, 2 * shown.length + sizeof "X''");
+    value_hex(shown, digits);
+    const char *text = hex ? digits : as_characters(side, shown);
+    return text ? arena_format(arena, hex ? "%s%s%s" : "%s'%s'%s", start > first ? DOTS : "", text,
+                               start + shown.length < end ? DOTS : "")
                 : NULL;
 }
 

@@ -1,11 +1,8 @@
-/* shown.h - fields and counts as a person reads them.  All are UTF-8 that is safe to print. */
+/* shown.h - fields and records as a person reads them.  All are UTF-8 that is safe to print. */
 #ifndef SORTSTEP_COMPARE_SHOWN_H
 #define SORTSTEP_COMPARE_SHOWN_H
 
 #include "compare/view.h"
-
-/* As in 1,234,567. */
-const char *shown_count(struct arena *arena, uint64_t count);
 
 /* The RANGE of DATA in apostrophes, or in hex if it is no text.  Dots stand for what does not fit in WIDTH
  * columns, which always show the byte at FOCUS. */
@@ -16,11 +13,7 @@ const char *shown_hex(const struct compared_side *side, struct span data, struct
 /* Whether DATA has a byte AT, and that shows as a character. */
 bool shown_is_plain(const struct compared_side *side, struct span data, size_t at);
 
-/* With its sign and decimal point; or NULL if the field is not a valid number. */
-const char *shown_number(const struct compared_side *side, const struct compared_field *item,
-                         struct span data);
-
-/* Whichever of those suits the field. */
+/* As a number if the field holds one, and else as text or in hex. */
 const char *shown_field(const struct compared_side *side, const struct compared_field *item, struct span data,
                         size_t focus, size_t width);
 

@@ -106,26 +106,17 @@ static bool place_field(const struct terms *terms, struct field *field, struct d
     return true;
 }
 
-static bool refuse_name(const struct terms *terms, const char *option, const char *name, struct diag *diag)
-{
-    const struct entry_list entries = terms->sides[SIDE_OLD].setup->copybook.entries;
-    struct typo typo = { name, strlen(name) };
-    for (size_t i = 0; i < entries.count; i++)
-        if (entries.items[i]->label)
-            typo_offer(&typo, entries.items[i]->label);
-    diag_fail(diag, SST001A, "%s: no field is named %s", option, name);
-    diag_advise(diag, "Give its position, as in 1,8,CH, or a name from the copybook of --layout.");
-    typo_advise(&typo, diag);
-    return false;
-}
-
 /* p,m[,f], or a symbol. */
 static bool read_field(const struct terms *terms, const char *option, const char *text, struct field *field,
                        struct diag *diag)
 {
     struct parser p = setup_option_parser(terms->sides[SIDE_OLD].setup, option, text, text, diag);
-    if (!isdigit((unsigned char)*text) && !parser_peek_symbol(&p))
-        return refuse_name(terms, option, text, diag);
+    if (!isdigit((unsigned char)*text) && !parser_peek_symbol(&p)) {
+        diag_fail(diag, SST001A, "%s: no field is named %s", option, text);
+        diag_advise(diag, "Give its position, as in 1,8,CH, or a name from the copybook of --layout.");
+        copybook_suggest(&terms->sides[SIDE_OLD].setup->copybook, text, diag);
+        return false;
+    }
     *field = parse_field(&p);
     parse_format_suffix(&p, field);
     if (*p.at)

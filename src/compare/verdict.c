@@ -9,6 +9,7 @@
 #include "base/visible.h"
 #include "compare/advice.h"
 #include "compare/shown.h"
+#include "show/screen.h"
 
 #define LINE_WIDTH ((size_t)79)
 #define NAME_WIDTH ((size_t)20) /* a longer name gets a line of its own */
@@ -64,7 +65,7 @@ static void print_padded(const char *text, size_t width)
 
 static const char *records_phrase(const struct verdict_page *page, uint64_t count)
 {
-    return arena_format(page->arena, "%s record%s", shown_count(page->arena, count), count == 1 ? "" : "s");
+    return arena_format(page->arena, "%s record%s", grouped(count).text, count == 1 ? "" : "s");
 }
 
 /* As in "A, B and C". */
@@ -87,8 +88,8 @@ static const char *summary(const struct verdict_page *page)
     static const char *const fates[] = { "changed", "only in OLD", "only in NEW" };
     struct texts parts = { NULL, 0 };
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
-        const char *count =
-            parts.count ? shown_count(page->arena, counts[i]) : records_phrase(page, counts[i]);
+        const struct grouped number = grouped(counts[i]);
+        const char *count = parts.count ? number.text : records_phrase(page, counts[i]);
         if (counts[i] > 0)
             *LIST_ADD(page->arena, parts) = arena_format(page->arena, "%s %s", count, fates[i]);
     }
@@ -121,9 +122,8 @@ static void print_count(const struct verdict_page *page, const char *label, uint
                         const char *remark)
 {
     const uint64_t *records = page->findings->records;
-    const size_t width = strlen(shown_count(page->arena, records[records[SIDE_NEW] > records[SIDE_OLD]]));
-    const int column =
-        printf("  %-12s %*s%s", label, (int)width, shown_count(page->arena, count), *remark ? "  " : "");
+    const size_t width = strlen(grouped(records[records[SIDE_NEW] > records[SIDE_OLD]]).text);
+    const int column = printf("  %-12s %*s%s", label, (int)width, grouped(count).text, *remark ? "  " : "");
     print_paragraph((size_t)column, (size_t)column, remark);
 }
 
@@ -139,8 +139,7 @@ static const char *describe_order(const struct verdict_page *page)
     if (order->kind != ORDER_OTHER)
         return order->kind == ORDER_SAME ? "the same" : "differs only among equal keys";
     return arena_format(page->arena, "differs: record %s of OLD is record %s of NEW",
-                        shown_count(page->arena, order->moved[SIDE_OLD]),
-                        shown_count(page->arena, order->moved[SIDE_NEW]));
+                        grouped(order->moved[SIDE_OLD]).text, grouped(order->moved[SIDE_NEW]).text);
 }
 
 static void print_counts(const struct verdict_page *page)
@@ -157,7 +156,7 @@ static void print_counts(const struct verdict_page *page)
     if (findings_likeness(findings) != LIKENESS_SAME) {
         print_count(page, "Equal", findings->equal,
                     findings->respelled ? arena_format(page->arena, "%s with a sign spelled otherwise",
-                                                       shown_count(page->arena, findings->respelled))
+                                                       grouped(findings->respelled).text)
                                         : "");
         print_count(page, "Changed", findings->changed, "");
         print_count(page, "Only in OLD", findings->only[SIDE_OLD], "");
@@ -207,8 +206,8 @@ static void print_fields(const struct verdict_page *page)
             continue;
         fputs("  ", stdout);
         print_padded(visible(page->arena, names.items[i]), size_min(width, LINE_WIDTH - 20));
-        printf(" %*s\n", (int)strlen(shown_count(page->arena, findings->changed)),
-               shown_count(page->arena, findings->tallies[i].records));
+        printf(" %*s\n", (int)strlen(grouped(findings->changed).text),
+               grouped(findings->tallies[i].records).text);
     }
 }
 
@@ -315,16 +314,16 @@ static void print_difference(const struct verdict_page *page, const struct diffe
     const struct compared_side *side = &page->terms->sides[name];
     const struct span data = side_data(side, records[name]);
     const bool is_single = !records[!name].data;
-    const char *line = arena_format(arena, "Record %s", shown_count(arena, record_origin(records[name])));
+    const char *line = arena_format(arena, "Record %s", grouped(record_origin(records[name])).text);
     if (difference->twin)
         line = arena_format(arena, "%s of %s, a copy of its record %s, has no match in %s", line, side->name,
-                            shown_count(arena, difference->twin), page->terms->sides[!name].name);
+                            grouped(difference->twin).text, page->terms->sides[!name].name);
     else if (is_single)
         line = arena_format(arena, "%s of %s has no match in %s", line, side->name,
                             page->terms->sides[!name].name);
     else if (record_origin(records[SIDE_NEW]) != record_origin(records[SIDE_OLD]))
-        line = arena_format(arena, "%s of OLD, %s of NEW", line,
-                            shown_count(arena, record_origin(records[SIDE_NEW])));
+        line =
+            arena_format(arena, "%s of OLD, %s of NEW", line, grouped(record_origin(records[SIDE_NEW])).text);
     size_t column = print_wrapped((size_t)printf("  "), 4, line);
     for (const struct compared_field *key = page->terms->keys.items; key < LIST_END(page->terms->keys);
          key++) {
@@ -353,7 +352,7 @@ static void print_differences(const struct verdict_page *page)
     print_heading(page, all == findings->listed_count
                             ? all == 1 ? "The difference" : "The differences"
                             : arena_format(page->arena, "The first %zu of %s differences",
-                                           findings->listed_count, shown_count(page->arena, all)));
+                                           findings->listed_count, grouped(all).text));
     for (size_t i = 0; i < findings->listed_count; i++)
         print_difference(page, &findings->listed[i], name_width);
 }

@@ -136,11 +136,9 @@ const struct field_view *view_again(const struct compared_side *side, struct rec
 
 static size_t tally_named(struct terms *terms, const char *name)
 {
-    size_t index = terms->tallied.count;
-    while (index > 0 && strcmp(terms->tallied.items[index - 1], name) != 0)
-        index--;
-    if (index > 0)
-        return index - 1;
+    for (size_t i = terms->tallied.count; i-- > 0;)
+        if (strcmp(terms->tallied.items[i], name) == 0)
+            return i;
     *LIST_ADD(terms->arena, terms->tallied) = name;
     return terms->tallied.count - 1;
 }
@@ -272,7 +270,7 @@ static bool view_layout(struct terms *terms, const struct compared_side *side, s
             fields_of_step(arena, side, step, layout->guess && view_around(records, step->item));
         for (struct compared_field *item = column.items; item < LIST_END(column); item++, count++) {
             item->name = step->name;
-            item->tally = tally_named(terms, step->item->label ? step->item->label : "FILLER");
+            item->tally = tally_named(terms, item_label(step->item));
             for (size_t i = 0; i < ignored.count; i++)
                 item->ignored |= view_holds(ignored.items[i], step->item);
         }

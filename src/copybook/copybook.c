@@ -11,6 +11,7 @@
 #include "copybook/copybook.h"
 
 #include "base/record.h"
+#include "base/typo.h"
 #include "base/utf8.h"
 #include "copybook/entry.h"
 #include <inttypes.h>
@@ -235,4 +236,13 @@ void copybook_define(const struct copybook *copybook, struct symbols *symbols, c
     symbols->next_pos = 0;
     symbols->previous = (struct field){ 0 };
     symbols->has_previous_pos = false;
+}
+
+void copybook_suggest(const struct copybook *copybook, const char *name, struct diag *diag)
+{
+    struct typo typo = { name, strlen(name) };
+    for (size_t i = 0; i < copybook->entries.count; i++)
+        if (copybook->entries.items[i]->label)
+            typo_offer(&typo, copybook->entries.items[i]->label);
+    typo_advise(&typo, diag);
 }

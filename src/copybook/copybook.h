@@ -30,4 +30,7 @@ const struct cobol_entry *copybook_find(const struct copybook *copybook, struct 
 void copybook_define(const struct copybook *copybook, struct symbols *symbols, const struct reading *reading,
                      struct log *log);
 
+/* Advises the label that NAME may be a slip for, if there is one. */
+void copybook_suggest(const struct copybook *copybook, const char *name, struct diag *diag);
+
 #endif

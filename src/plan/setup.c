@@ -111,12 +111,8 @@ static bool read_when(struct setup *setup, const char *text, struct diag *diag)
                                 .place = card_place(p.statement->segments.items->card, text, equals) };
     struct setting condition = { 0 };
     if (!when.item) {
-        struct typo typo = { name, strlen(name) };
-        for (size_t i = 0; i < setup->copybook.entries.count; i++)
-            if (setup->copybook.entries.items[i]->label)
-                typo_offer(&typo, setup->copybook.entries.items[i]->label);
         diag_at(diag, when.place, SST001A, "expected the name of an item in the copybook of --layout");
-        typo_advise(&typo, diag);
+        copybook_suggest(&setup->copybook, name, diag);
         return false;
     }
     take_condition(&p, &condition);

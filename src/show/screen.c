@@ -3,11 +3,11 @@
 
 #include "show/screen.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
 #include <wchar.h>
 
 #include "base/utf8.h"
+#include "field/number.h"
 
 static void take_ink(const struct show_screen *screen, enum ink ink)
 {
@@ -66,15 +66,20 @@ const char *text_fitting(const char *text, size_t columns)
     return text;
 }
 
-struct grouped grouped(uint64_t number)
+struct grouped grouped_digits(const char *digits, size_t count)
 {
-    struct grouped out;
-    char digits[sizeof out.text], *to = out.text;
-    const int count = snprintf(digits, sizeof digits, "%" PRIu64, number);
-    for (int i = 0; i <= count; i++) {
-        if (i > 0 && i < count && (count - i) % 3 == 0)
+    struct grouped out = { "" };
+    char *to = out.text;
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && (count - i) % 3 == 0)
             *to++ = ',';
         *to++ = digits[i];
     }
     return out;
+}
+
+struct grouped grouped(uint64_t number)
+{
+    const struct number_text digits = number_text(number);
+    return grouped_digits(digits.text, strlen(digits.text));
 }

@@ -39,8 +39,11 @@ const char *text_fitting(const char *text, size_t columns);
 
 /* 1,234,567 */
 struct grouped {
-    char text[32];
+    char text[48];
 };
+
 struct grouped grouped(uint64_t number);
+/* The same for COUNT digits, which are at most 36. */
+struct grouped grouped_digits(const char *digits, size_t count);
 
 #endif
