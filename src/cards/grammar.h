@@ -20,6 +20,9 @@ typedef void statement_rule(struct parser *p, struct draft *draft);
 
 /* sort.c */
 statement_rule parse_order, parse_sum, parse_dupkeys;
+/* (key, ...), where RULE reads each key.  Keys of more than MOST_BYTES together give MESSAGE. */
+const struct key_fields *parse_keys(struct parser *p, struct key_field (*rule)(struct parser *p),
+                                    size_t most_bytes, enum message message);
 /* option.c */
 statement_rule parse_option, parse_parm, parse_debug, parse_record, parse_altseq;
 /* The operands that OPTION shares with SORT and MERGE. */

@@ -29,18 +29,7 @@ static struct key_field parse_join_key(struct parser *p)
 
 static void take_join_keys(struct parser *p, struct setting *setting)
 {
-    struct key_fields *keys = NEW(p->arena, struct key_fields);
-    size_t bytes = 0;
-    parser_enter(p);
-    do {
-        const struct key_field key = parse_join_key(p);
-        *LIST_ADD(p->arena, *keys) = key;
-        if ((bytes += key.field.length) > MAX_JOIN_KEY_BYTES)
-            parser_fail(p, key.field.place, ICE407A, NULL, "with this one the keys have more than %d bytes",
-                        MAX_JOIN_KEY_BYTES);
-    } while (parser_accept(p, ','));
-    parser_leave(p);
-    setting->value = keys;
+    setting->value = parse_keys(p, parse_join_key, MAX_JOIN_KEY_BYTES, ICE407A);
 }
 
 /* F1=dd or F2=dd */

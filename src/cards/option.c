@@ -8,6 +8,7 @@
 #include "cards/grammar.h"
 
 const char *const verdict_words[] = { "RC0", "RC4", "RC16", NULL };
+const char *const answer_words[] = { "NO", "YES", NULL };
 
 /* n | En | Un */
 static void take_file_size(struct parser *p, struct setting *setting)
@@ -55,7 +56,6 @@ static void take_nothing_but_none(struct parser *p, struct setting *setting)
     setting->number = strcmp(setting->value, "NONE") != 0;
 }
 
-static const char *const answers[] = { "NO", "YES", NULL };
 static const char *const exitck_words[] = { "STRONG", "WEAK", NULL };
 static const char *const cobol_words[] = { "COB", NULL };
 static const char *const msgprt_words[] = { "ALL", "CRITICAL", "NONE", NULL };
@@ -160,7 +160,7 @@ static const struct operand parm_rows[] = {
     IGNORED("NOIOERR"), IGNORED("NORC16"), IGNORED("NORLSOUT"), IGNORED("OSCL"), IGNORED("OUTREL"), IGNORED("PEER"),
     IGNORED("POLY"), IGNORED("PRINT121"), IGNORED("RC16"), IGNORED("RELEASE"), IGNORED("RESERVE"),
     IGNORED("RESERVEX"), IGNORED("RLSOUT"), IGNORED("SECOND"),
-    { "ZDPRINT", take_choice, OPTION_ZDPRINT, 1, .choices = answers, .may_stand_alone = true },
+    { "ZDPRINT", take_choice, OPTION_ZDPRINT, 1, .choices = answer_words, .may_stand_alone = true },
 };
 /* clang-format on */
 
@@ -168,12 +168,11 @@ const struct operand_table sort_options = { "SORT", ROWS(sort_rows) };
 static const struct operand_table option_table = { "OPTION", ROWS(option_rows), .unknown = ICE007A,
                                                    .repeated = ICE011A, .more = &sort_options };
 
-static void refuse_programs(struct parser *p, const struct setting *options)
+static void refuse_programs(struct parser *p, struct setting *options)
 {
     for (size_t slot = OPTION_LOCALE; slot <= OPTION_EFS; slot++)
         if (option_on(&options[slot], false))
-            parser_fail(p, options[slot].place, SST002A, NULL, "%s is not supported",
-                        options[slot].operand->name);
+            take_unsupported(p, &options[slot]);
 }
 
 void parse_option(struct parser *p, struct draft *draft)

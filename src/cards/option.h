@@ -48,7 +48,7 @@ enum option_slot {
 #define NO_COUNT UINT64_MAX
 
 enum verdict { VERDICT_RC0, VERDICT_RC4, VERDICT_RC16 };
-extern const char *const verdict_words[];
+extern const char *const verdict_words[], *const answer_words[]; /* the latter are NO and YES */
 
 static inline int verdict_code(enum verdict verdict)
 {

@@ -31,12 +31,11 @@ static void take_format(struct parser *p, struct setting *setting)
 static void take_iftrail(struct parser *p, struct setting *setting)
 {
     enum { TRLID = 1, TRLUPD, HD, SLOTS };
-    static const char *const answers[] = { "NO", "YES", NULL };
     /* name, reader, slot, least, most */
     static const struct operand rows[] = {
         { "TRLID", take_condition, TRLID },
         { "TRLUPD", take_banner, TRLUPD, BANNER_UPDATE, .complaint = ICE265A },
-        { "HD", take_choice, HD, .choices = answers },
+        { "HD", take_choice, HD, .choices = answer_words },
     };
     static const struct operand_table table = { "IFTRAIL", ROWS(rows), .unknown = ICE213A,
                                                 .repeated = ICE214A };

@@ -134,14 +134,17 @@ static void parse_banner_item(struct parser *p, struct item *item, void *context
     }
 }
 
-void take_banner(struct parser *p, struct setting *setting)
+static const struct banner *parse_banner(struct parser *p, enum banner_kind kind, struct place place)
 {
     struct banner *banner = NEW(p->arena, struct banner);
-    const struct items items = parse_items(
-        p, parse_banner_item, &(struct banner_draft){ banner, (enum banner_kind)setting->number });
-    banner->items = items;
-    banner->place = setting->place;
-    setting->value = banner;
+    banner->items = parse_items(p, parse_banner_item, &(struct banner_draft){ banner, kind });
+    banner->place = place;
+    return banner;
+}
+
+void take_banner(struct parser *p, struct setting *setting)
+{
+    setting->value = parse_banner(p, (enum banner_kind)setting->number, setting->place);
 }
 
 /* P | L | nL */
@@ -154,13 +157,6 @@ static void parse_skip(struct parser *p, struct section *section)
         parser_choice(p, WORDS("L"));
     }
     parser_close(p, opened);
-}
-
-static const struct banner *parse_banner(struct parser *p, enum banner_kind kind, struct place place)
-{
-    struct setting setting = { .number = kind, .place = place };
-    take_banner(p, &setting);
-    return setting.value;
 }
 
 /* p,m[,SKIP=s][,HEADER3=(...)[,PAGEHEAD]][,TRAILER3=(...)] */

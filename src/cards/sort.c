@@ -70,23 +70,29 @@ static struct key_field parse_key(struct parser *p)
     return key;
 }
 
-/* COPY | (key, ...) */
-static void take_keys(struct parser *p, struct setting *setting)
+const struct key_fields *parse_keys(struct parser *p, struct key_field (*rule)(struct parser *p),
+                                    size_t most_bytes, enum message message)
 {
     struct key_fields *keys = NEW(p->arena, struct key_fields);
-    setting->value = keys;
-    if (parser_accept_alone(p, "COPY"))
-        return;
     size_t bytes = 0;
     parser_enter(p);
     do {
-        const struct key_field key = parse_key(p);
+        const struct key_field key = rule(p);
         *LIST_ADD(p->arena, *keys) = key;
-        if ((bytes += key.field.length) > MAX_KEY_BYTES)
-            parser_fail(p, key.field.place, ICE017A, NULL, "with this one the keys have more than %d bytes",
-                        MAX_KEY_BYTES);
+        if ((bytes += key.field.length) > most_bytes)
+            parser_fail(p, key.field.place, message, NULL, "with this one the keys have more than %zu bytes",
+                        most_bytes);
     } while (parser_accept(p, ','));
     parser_leave(p);
+    return keys;
+}
+
+/* COPY | (key, ...) */
+static void take_keys(struct parser *p, struct setting *setting)
+{
+    static const struct key_fields none;
+    setting->value =
+        parser_accept_alone(p, "COPY") ? &none : parse_keys(p, parse_key, MAX_KEY_BYTES, ICE017A);
 }
 
 /* FIELDS shares the slot of OPTION COPY, which therefore cancels it. */

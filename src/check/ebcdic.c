@@ -43,9 +43,8 @@ static bool passes(const struct cond *list, const struct field *field, struct sp
         const struct cond *term = list->terms.items[i];
         if (!bounds(term, field))
             continue;
-        const int order = compare(value, term->constant.bytes, charset, in_ebcdic);
-        const enum outcome outcome = order < 0 ? OUTCOME_BELOW : order > 0 ? OUTCOME_ABOVE : OUTCOME_EQUAL;
-        const bool holds = term->outcomes & outcome;
+        const bool holds =
+            term->outcomes & outcome_of(compare(value, term->constant.bytes, charset, in_ebcdic));
         if (holds == any)
             return any;
     }

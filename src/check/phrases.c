@@ -19,14 +19,18 @@ const char *phrase_columns(struct arena *arena, size_t offset, size_t length)
                          : arena_format(arena, "%zu-%zu", offset + 1, offset + length);
 }
 
+const char *phrase_bytes(struct arena *arena, size_t offset, size_t length)
+{
+    return arena_format(arena, "byte%s %s", length == 1 ? "" : "s", phrase_columns(arena, offset, length));
+}
+
 const char *phrase_field(struct arena *arena, const struct field *field)
 {
     const char *typed = as_typed(arena, field->place);
     const int name_length = (int)strcspn(typed, ",;");
     if (field->parsed)
         return arena_format(arena, "the parsed field %.*s", name_length, typed);
-    const char *bytes = arena_format(arena, "byte%s %s", field->length == 1 ? "" : "s",
-                                     phrase_columns(arena, field->offset, field->length));
+    const char *bytes = phrase_bytes(arena, field->offset, field->length);
     return field->place.definition ? arena_format(arena, "%.*s (%s)", name_length, typed, bytes) : bytes;
 }
 

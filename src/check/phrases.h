@@ -8,6 +8,8 @@
 
 /* 5 or 5-12, or 5-end if LENGTH is 0. */
 const char *phrase_columns(struct arena *arena, size_t offset, size_t length);
+/* The same after "byte" or "bytes". */
+const char *phrase_bytes(struct arena *arena, size_t offset, size_t length);
 /* AMOUNT (bytes 5-12), if a symbol named it. */
 const char *phrase_field(struct arena *arena, const struct field *field);
 /* The same with its format: bytes 5-12 as packed decimal. */

@@ -7,6 +7,7 @@
 
 #include "base/utf8.h"
 #include "base/visible.h"
+#include "check/phrases.h"
 #include "compare/advice.h"
 #include "compare/shown.h"
 #include "show/screen.h"
@@ -169,11 +170,6 @@ static void print_counts(const struct verdict_page *page)
         print_fact("Ignored", enumerate(page->arena, terms->request->ignored));
 }
 
-static const char *bytes_phrase(const struct verdict_page *page, struct byte_range range)
-{
-    return byte_range_name(page->arena, &page->terms->sides[SIDE_OLD], range);
-}
-
 /* Those that no field describes. */
 static void print_changed_bytes(const struct verdict_page *page)
 {
@@ -185,7 +181,7 @@ static void print_changed_bytes(const struct verdict_page *page)
             end++;
         if (end > at && ++count <= SHOWN_RANGES)
             *LIST_ADD(page->arena, ranges) =
-                strchr(bytes_phrase(page, (struct byte_range){ at, end - at }), ' ') + 1;
+                phrase_columns(page->arena, page->terms->sides[SIDE_OLD].prefix + at, end - at);
     }
     if (count > SHOWN_RANGES)
         *LIST_ADD(page->arena, ranges) = "more";
@@ -242,7 +238,9 @@ static bool find_context(const struct record_change *change, struct changed_part
 
 static const char *part_name(const struct verdict_page *page, struct changed_part part)
 {
-    return part.item->is_stretch ? bytes_phrase(page, part.extent) : visible(page->arena, part.item->name);
+    const size_t offset = page->terms->sides[SIDE_OLD].prefix + part.extent.offset;
+    return part.item->is_stretch ? phrase_bytes(page->arena, offset, part.extent.length)
+                                 : visible(page->arena, part.item->name);
 }
 
 static void show_values(const struct record_change *change, struct changed_part part, size_t width,

@@ -69,13 +69,6 @@ bool compared_field_read(const struct compared_side *side, const struct compared
            value_number(side->reader, &as_signed, bytes, number);
 }
 
-const char *byte_range_name(struct arena *arena, const struct compared_side *side, struct byte_range range)
-{
-    const size_t first = side->prefix + range.offset + 1;
-    return range.length == 1 ? arena_format(arena, "byte %zu", first)
-                             : arena_format(arena, "bytes %zu-%zu", first, first + range.length - 1);
-}
-
 static void add_to_view(struct field_view *view, const struct compared_field *item, size_t moved)
 {
     struct compared_field *added = &view->fields[view->count++];

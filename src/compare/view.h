@@ -24,9 +24,6 @@ struct compared_field compared_field_of_item(const struct cobol_entry *item, siz
 bool compared_field_read(const struct compared_side *side, const struct compared_field *item,
                          struct span data, struct number *number);
 
-/* As in "bytes 5-12", which count SIDE's RDW as a card does. */
-const char *byte_range_name(struct arena *arena, const struct compared_side *side, struct byte_range range);
-
 static inline struct byte_range compared_field_range(const struct compared_field *item)
 {
     return (struct byte_range){ item->field.offset, item->field.length };

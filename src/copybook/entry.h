@@ -105,6 +105,11 @@ static inline const char *item_label(const struct cobol_entry *item)
     return item->label ? item->label : "FILLER";
 }
 
+static inline bool entry_is_record(const struct cobol_entry *entry)
+{
+    return entry->level == 1 || entry->level == LEVEL_ALONE;
+}
+
 /* The bytes of all its occurrences. */
 static inline size_t entry_extent(const struct cobol_entry *entry)
 {

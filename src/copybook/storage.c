@@ -277,7 +277,7 @@ static bool place_siblings(struct placer *placer, struct entry_list siblings, si
 {
     for (size_t i = 0; i < siblings.count; i++) {
         struct cobol_entry *entry = siblings.items[i];
-        const bool is_record = entry->level == 1 || entry->level == LEVEL_ALONE;
+        const bool is_record = entry_is_record(entry);
         struct cobol_entry *base = entry->redefines ? redefined(siblings, i) : NULL;
         const size_t next = is_record ? 0 : base ? base->field.offset : *end;
         const size_t offset = aligned(next, first_alignment(entry));

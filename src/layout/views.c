@@ -5,15 +5,10 @@
 
 #define BIT(role) (1U << (role))
 
-static bool is_record(const struct cobol_entry *entry)
-{
-    return entry->level == 1 || entry->level == LEVEL_ALONE;
-}
-
 /* Whether ENTRY describes the bytes of the sibling before it. */
 static bool overlays(const struct cobol_entry *entry)
 {
-    return entry->redefines || is_record(entry);
+    return entry->redefines || entry_is_record(entry);
 }
 
 struct views views_first(struct arena *arena, struct entry_list siblings)
@@ -39,13 +34,13 @@ struct entry_list views_of_records(struct arena *arena, struct entry_list outerm
                                    .children = { outermost.items, 0 } };
     for (size_t i = 0; i < outermost.count; i++) {
         struct cobol_entry *entry = outermost.items[i];
-        if (!is_record(entry)) {
+        if (!entry_is_record(entry)) {
             group->children.count++;
             group->field.length = size_max(group->field.length, entry->field.offset + entry_extent(entry));
             group->shrinks |= entry->shrinks;
         }
-        if (is_record(entry) || i == 0)
-            *LIST_ADD(arena, records) = is_record(entry) ? entry : group;
+        if (entry_is_record(entry) || i == 0)
+            *LIST_ADD(arena, records) = entry_is_record(entry) ? entry : group;
     }
     return records;
 }
@@ -54,7 +49,8 @@ bool view_holds(const struct cobol_entry *view, const struct cobol_entry *item)
 {
     while (item != view && item->parent)
         item = item->parent;
-    return item == view || (view->children.count > 0 && !view->children.items[0]->parent && !is_record(item));
+    return item == view ||
+           (view->children.count > 0 && !view->children.items[0]->parent && !entry_is_record(item));
 }
 
 const struct cobol_entry *view_around(struct entry_list records, const struct cobol_entry *item)
@@ -100,7 +96,7 @@ const uint8_t *views_agreed_roles(struct arena *arena, const struct views *views
         shrinks |= views->described.items[i]->shrinks;
     }
     /* Behind a table of varying length any byte may lie anywhere, and so may the items after the views. */
-    if (shrinks && !is_record(views->all.items[0]))
+    if (shrinks && !entry_is_record(views->all.items[0]))
         return NULL;
     for (size_t i = 0; i < views->length; i++) {
         const unsigned set = roles[i];

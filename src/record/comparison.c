@@ -25,11 +25,6 @@ static const unsigned constants_for[FAMILY_YEAR + 1] = {
     [FAMILY_YEAR] = CONSTANT_YEAR,
 };
 
-static ALWAYS_INLINE enum outcome outcome_of(int order)
-{
-    return (enum outcome)(1 << ((order > 0) + (order >= 0)));
-}
-
 /* Collates each byte of KEY by what the copybook says it holds.  The fill past the field's end counts as
  * characters. */
 static void collate_by_contents(const struct test *test, const struct comparand *side, uint8_t *key)

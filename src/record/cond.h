@@ -24,6 +24,12 @@ enum cond_kind {
 enum outcome { OUTCOME_BELOW = 1 << 0, OUTCOME_EQUAL = 1 << 1, OUTCOME_ABOVE = 1 << 2 };
 #define OUTCOME_UNEQUAL (OUTCOME_BELOW | OUTCOME_ABOVE)
 
+/* For an ORDER as memcmp gives it. */
+static ALWAYS_INLINE enum outcome outcome_of(int order)
+{
+    return (enum outcome)(1 << ((order > 0) + (order >= 0)));
+}
+
 struct cond {
     enum cond_kind kind;
     LIST(struct cond *) terms; /* of AND and OR */

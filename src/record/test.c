@@ -75,8 +75,7 @@ static enum outcome by_input(const struct test *test, struct record record)
     const struct input_number *number = !test->input_numbers ? &blank
                                         : origin == 0        ? &inserted
                                                              : &test->input_numbers[origin_dataset(origin)];
-    const int order = memcmp(number->characters, test->constant.data, sizeof number->characters);
-    return order < 0 ? OUTCOME_BELOW : order == 0 ? OUTCOME_EQUAL : OUTCOME_ABOVE;
+    return outcome_of(memcmp(number->characters, test->constant.data, sizeof number->characters));
 }
 
 static bool compile_input(struct test *test, const struct scope *scope, const struct cond *cond)
@@ -113,8 +112,7 @@ static enum outcome collated(const struct test *test, struct record record)
     const struct span right =
         b->length == 0 ? test->constant
                        : (struct span){ record_bytes(record, b->offset, b->length, 0, padded[1]), b->length };
-    const int order = collator_compare(test->dialect->collator, a->format, left, b->format, right);
-    return order < 0 ? OUTCOME_BELOW : order == 0 ? OUTCOME_EQUAL : OUTCOME_ABOVE;
+    return outcome_of(collator_compare(test->dialect->collator, a->format, left, b->format, right));
 }
 
 static bool compile_unicode(struct test *test, const struct scope *scope, const struct cond *cond)

@@ -9,6 +9,8 @@
 
 #include "os/path.h"
 
+#define STALE "the input or the cards have changed since the checkpoint in %s, so the sort starts again"
+
 static uint64_t mix(uint64_t hash, const char *text)
 {
     return XXH3_64bits_withSeed(text, strlen(text), hash);
@@ -48,10 +50,7 @@ static bool open_one(struct step *step, const struct task_plan *task, size_t ind
     const struct checkpoint *checkpoint = step->checkpoints[index] =
         checkpoint_open(step->arena, options->checkpoint, name, fingerprint(step, task), &step->diag);
     if (checkpoint && checkpoint->was_stale)
-        log_message(
-            step->log, SST105W,
-            "the input or the cards have changed since the checkpoint in %s, so the sort starts again",
-            options->checkpoint);
+        log_message(step->log, SST105W, STALE, options->checkpoint);
     else if (checkpoint && checkpoint->found.count > 0)
         log_message(step->log, SST203I, "RESUMING FROM THE CHECKPOINT IN %s - RUNS: %zu, RECORDS: %" PRIu64,
                     options->checkpoint, checkpoint->found.count, checkpoint_reached(checkpoint).records);
@@ -92,11 +91,8 @@ bool step_retries(struct step *step)
         retries &= !output_is_direct(step->writers[i].output) || writer_size(&step->writers[i]) == 0;
     resume_finish(step);
     if (retries)
-        log_message(
-            step->log, SST105W,
-            differs
-                ? "the input or the cards have changed since the checkpoint in %s, so the sort starts again"
-                : "the checkpoint in %s is damaged, so the sort starts again",
-            step->space.directories->path);
+        log_message(step->log, SST105W,
+                    differs ? STALE : "the checkpoint in %s is damaged, so the sort starts again",
+                    step->space.directories->path);
     return retries;
 }
