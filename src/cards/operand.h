@@ -65,10 +65,9 @@ void take_string(struct parser *p, struct setting *setting);
 void take_unsupported(struct parser *p, struct setting *setting);
 /* Any value or none, which is dropped. */
 void take_anything(struct parser *p, struct setting *setting);
-#define IGNORED(name)                                                                                        \
-    {                                                                                                        \
-        name, take_anything, .may_stand_alone = true                                                         \
-    }
+/* clang-format off */
+#define IGNORED(name) { name, take_anything, .may_stand_alone = true }
+/* clang-format on */
 
 struct name {
     const char *text;

@@ -60,25 +60,12 @@ static const char *const exitck_words[] = { "STRONG", "WEAK", NULL };
 static const char *const cobol_words[] = { "COB", NULL };
 static const char *const msgprt_words[] = { "ALL", "CRITICAL", "NONE", NULL };
 
-#define SWITCH(name, slot)                                                                                   \
-    { name, NULL, slot, 1 },                                                                                 \
-    {                                                                                                        \
-        "NO" name, NULL, slot, 0                                                                             \
-    }
-#define VERDICT(name, slot)                                                                                  \
-    {                                                                                                        \
-        name, take_choice, slot, .choices = verdict_words                                                    \
-    }
-#define COUNT(name, slot)                                                                                    \
-    {                                                                                                        \
-        name, take_number, slot, 0, MAX_COUNT, .complaint = ICE122A                                          \
-    }
-#define WINDOW(name)                                                                                         \
-    {                                                                                                        \
-        name, take_window, OPTION_Y2PAST, 0, 3000                                                            \
-    }
-
 /* clang-format off */
+#define SWITCH(name, slot) { name, NULL, slot, 1 }, { "NO" name, NULL, slot, 0 }
+#define VERDICT(name, slot) { name, take_choice, slot, .choices = verdict_words }
+#define COUNT(name, slot) { name, take_number, slot, 0, MAX_COUNT, .complaint = ICE122A }
+#define WINDOW(name) { name, take_window, OPTION_Y2PAST, 0, 3000 }
+
 static const struct operand sort_rows[] = {
     SWITCH("EQUALS", OPTION_EQUALS),
     COUNT("SKIPREC", OPTION_SKIPREC),

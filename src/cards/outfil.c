@@ -48,14 +48,10 @@ static void take_iftrail(struct parser *p, struct setting *setting)
     setting->value = arena_copy(p->arena, &iftrail, sizeof iftrail);
 }
 
-#define COUNT(name, slot, least)                                                                             \
-    {                                                                                                        \
-        name, take_number, slot, least, MAX_COUNT, .complaint = ICE234A                                      \
-    }
-#define BANNER(name, slot, kind)                                                                             \
-    {                                                                                                        \
-        name, take_banner, slot, kind, .complaint = ICE223A                                                  \
-    }
+/* clang-format off */
+#define COUNT(name, slot, least) { name, take_number, slot, least, MAX_COUNT, .complaint = ICE234A }
+#define BANNER(name, slot, kind) { name, take_banner, slot, kind, .complaint = ICE223A }
+/* clang-format on */
 
 /* name, reader, slot, least, most */
 static const struct operand rows[] = {

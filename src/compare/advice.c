@@ -65,8 +65,7 @@ static void add_survivor(struct likely_causes *causes, const struct findings *fi
     else if (!terms->has_cards && findings->changed > 1 && unexplained >= 2 * findings->changed)
         add(causes, findings, "survivor",
             "The keys are the same, but whole records differ. If the step has SUM FIELDS=NONE, z/OS may have "
-            "kept "
-            "another record of each key. Run the old step with OPTION EQUALS to be sure.");
+            "kept another record of each key. Run the old step with OPTION EQUALS to be sure.");
 }
 
 static void add_order(struct likely_causes *causes, const struct findings *findings)
@@ -82,13 +81,11 @@ static void add_order(struct likely_causes *causes, const struct findings *findi
     else if (findings->order.kind == ORDER_OTHER && findings->hints.collation)
         add(causes, findings, "collation",
             "One file is in EBCDIC order, where letters come before digits and lower case before upper, and "
-            "the other "
-            "in ASCII order. --collate ebcdic makes a step order ASCII data as z/OS did.");
+            "the other in ASCII order. --collate ebcdic makes a step order ASCII data as z/OS did.");
     else if (findings->order.kind == ORDER_OTHER && !terms->keyer && !terms->request->any_order)
         add(causes, findings, "no_key",
             "This may be no more than the order of ties. To tell, name the key with --key, or bind the "
-            "step's cards "
-            "as SYSIN=FILE.");
+            "step's cards as SYSIN=FILE.");
 }
 
 struct likely_causes advice_for_findings(const struct findings *findings)

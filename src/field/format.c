@@ -13,29 +13,20 @@
 #define FROM_2_TO(n) (UP_TO(n) & ~UP_TO(1))
 #define OF(a, b, c) (1U << (a) | 1U << (b) | 1U << (c))
 
-/* Rows for a date that any statement takes, for one that only BUILD and its like take, and for a stamp. */
-#define Y2(name, alias, least, most, ...)                                                                    \
-    {                                                                                                        \
-        name, alias, FAMILY_YEAR, &codec_year, { least, most }, { least, most }, { least, most }, .date = {  \
-            __VA_ARGS__                                                                                      \
-        }                                                                                                    \
-    }
-#define IN_ITEMS(name, least, most, ...)                                                                     \
-    {                                                                                                        \
-        name, NULL, FAMILY_YEAR, &codec_year, .as_number = { least, most }, .date = { __VA_ARGS__ }          \
-    }
-#define STAMP(name, codec, length, picture)                                                                  \
-    {                                                                                                        \
-        name, NULL, FAMILY_NONE, &(codec), .as_number = { length, length }, .stamp = (picture)               \
-    }
-
-#define UNICODE(name, unit)                                                                                  \
-    {                                                                                                        \
-        name, NULL, FAMILY_UNICODE, &codec_unicode, { unit, MAX_UNICODE_FIELD },                             \
-            { unit, MAX_UNICODE_FIELD }, .code_unit = (unit)                                                 \
-    }
-
 /* clang-format off */
+/* Rows for a date that any statement takes, for one that only BUILD and its like take, for a stamp and for
+ * Unicode. */
+#define Y2(name, alias, least, most, ...) \
+    { name, alias, FAMILY_YEAR, &codec_year, { least, most }, { least, most }, { least, most }, \
+      .date = { __VA_ARGS__ } }
+#define IN_ITEMS(name, least, most, ...) \
+    { name, NULL, FAMILY_YEAR, &codec_year, .as_number = { least, most }, .date = { __VA_ARGS__ } }
+#define STAMP(name, codec, length, picture) \
+    { name, NULL, FAMILY_NONE, &(codec), .as_number = { length, length }, .stamp = (picture) }
+#define UNICODE(name, unit) \
+    { name, NULL, FAMILY_UNICODE, &codec_unicode, { unit, MAX_UNICODE_FIELD }, { unit, MAX_UNICODE_FIELD }, \
+      .code_unit = (unit) }
+
 static const struct format formats[] = {
     /* name  alias  family                codec                 as a key     compared    as a number, summed */
     { "CH",  NULL,  FAMILY_CHARACTER,     NULL,                 { 1, 4092 }, { 1, 256 } },

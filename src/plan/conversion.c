@@ -45,8 +45,7 @@ static bool check_convertible(struct planner *planner, const struct group_plan *
     } else if (!plan_is_laid_out(planner, task) || !group->keeps_format || group->varies) {
         reason = "its records do not keep the layout of the input that --layout describes";
         advice = "Convert them in a step of their own, with their own copybook. To name the code page of the "
-                 "whole step, "
-                 "use --charset.";
+                 "whole step, use --charset.";
     } else if (task->heading > 0) {
         reason = "the copybook does not describe the records of --header";
         advice = "Describe them as a level 01 of their own, and use --when.";

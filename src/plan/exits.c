@@ -49,8 +49,7 @@ static bool check_code_page(const struct setup *setup, const struct mods_routine
     else
         diag_at(diag, routine->place, SST072A,
                 "the records are EBCDIC, but a module that is compiled here reads characters and zoned "
-                "numbers as "
-                "ASCII");
+                "numbers as ASCII");
     return diag_advise(diag,
                        "Convert the data. Or, if %s is right for these bytes, say --program-charset %s.",
                        routine->name, own ? own : "ISO-8859-1");

@@ -299,8 +299,7 @@ static void check_open_end(struct planner *planner, const struct program *earlie
         earlier->open_ended != later->open_ended)
         diag_at(&planner->diag, place, ICE126A,
                 "INCONSISTENT REFORMATTING FOR %s - REASON CODE 03 - this BUILD and the one before it must "
-                "both end with "
-                "the rest of the record, or neither",
+                "both end with the rest of the record, or neither",
                 statement);
     planner_note(planner);
 }
