@@ -40,7 +40,7 @@ static void take_window(struct parser *p, struct setting *setting)
                     "the window is 0 to 100 years back, or a year from 1000 to 3000");
 }
 
-/* It is judged only by a step that has a Unicode field. */
+/* The value of COLLKEY is checked only by a step that has a Unicode field. */
 static void take_collkey(struct parser *p, struct setting *setting)
 {
     const bool opened = parser_open(p);

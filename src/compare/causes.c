@@ -103,7 +103,8 @@ static bool either_is_national(const struct field_change *c, size_t at)
     return old >= 0xA0 || new >= 0xA0 || (is_national(old) && is_national(new));
 }
 
-/* Such a letter takes two bytes, and shifts all that follows it. */
+/* Whether the change starts with a national letter that NEW has in UTF-8.  That takes two bytes, and shifts
+ * all that follows it. */
 static bool starts_with_utf8(const struct field_change *c)
 {
     const size_t at = c->extent.offset;
@@ -176,7 +177,8 @@ static uint32_t date_of(const struct field_change *c, enum side_name side)
     return 0;
 }
 
-/* A run date is the same two dates wherever it stands. */
+/* The date of a run changes in the same way in every record, so each pair of dates has to equal the field's
+ * first pair. */
 static bool differs_in_run_date(struct cause_tally *tally, const struct field_change *c)
 {
     const uint32_t dates[SIDES] = { date_of(c, SIDE_OLD), date_of(c, SIDE_NEW) };

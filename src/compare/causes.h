@@ -23,7 +23,7 @@ struct cause_tally {
 };
 
 void causes_examine(struct cause_tally *tally, const struct record_change *change, struct changed_part part);
-/* The one that explains most of them. */
+/* The cause that explains more than half of the examined changes, or else CAUSE_UNKNOWN. */
 enum field_cause causes_verdict(const struct cause_tally *tally);
 
 /* What shows in records that stand at the same place in the two files, and are not equal. */

@@ -1,9 +1,11 @@
-/* change.c - all by the images, so that what is ignored or only spelled otherwise is no change. */
+/* change.c - compares the two records' images, so bytes that are ignored or only spelled otherwise do not
+ * count as changed. */
 #include "config.h"
 
 #include "compare/change.h"
 
-/* Fewer equal bytes than this lie within one number or word more often than between two. */
+/* Two changed runs with fewer equal bytes than this between them are usually one number or word, and are
+ * shown as one. */
 #define GAP_BETWEEN_RUNS 4
 
 struct record_change change_make(struct imager *const imagers[SIDES], const struct record pair[SIDES])

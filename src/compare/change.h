@@ -13,7 +13,7 @@ struct record_change {
     const struct field_view *view; /* that of OLD's record */
 };
 
-/* It lasts until the imagers or OLD's view are used again. */
+/* The result lasts until the imagers or OLD's view are used again. */
 struct record_change change_make(struct imager *const imagers[SIDES], const struct record pair[SIDES]);
 
 bool change_touches_byte(const struct record_change *change, const struct compared_field *item, size_t at);

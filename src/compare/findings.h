@@ -37,7 +37,7 @@ void findings_add_equal(struct findings *findings, const struct record pair[SIDE
 void findings_add_changed(struct findings *findings, const struct record pair[SIDES]);
 void findings_add_single(struct findings *findings, enum side_name side, struct record record);
 
-/* Each is the command's exit status. */
+/* The values are the command's exit statuses. */
 enum likeness { LIKENESS_SAME = 0, LIKENESS_EQUIVALENT = 4, LIKENESS_DIFFERENT = 8 };
 enum likeness findings_likeness(const struct findings *findings);
 

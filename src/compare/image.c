@@ -61,7 +61,8 @@ static size_t find_trait(const struct imager *imager, const uint8_t *data, size_
     return at;
 }
 
-/* Were a packed field translated on both sides, a file that a text transfer has ruined would pass. */
+/* A control byte suggests a packed field.  Translating that as text would let a file pass that a text
+ * transfer has ruined. */
 static bool refuse_control(const struct imager *imager, struct record record, size_t at, struct diag *diag)
 {
     const struct compared_side *side = &imager->terms->sides[imager->side];

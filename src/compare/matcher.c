@@ -10,11 +10,11 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-/* For each file.  That holds the ties of any key with up to 60,000 records of 100 bytes. */
+/* The room for the waiting records of each file.  It holds 60,000 tied records of 100 bytes. */
 #define MOST_WAITING_BYTES (8 * MIB)
-/* Hashes that are made in a row overlap in the processor. */
+/* Records are hashed so many at a time, because the processor can overlap hashes that are made in a row. */
 #define HASHED_AHEAD 32
-#define MATCHER_LANES 2 /* the gate is taken most of the time even so */
+#define MATCHER_LANES 2 /* more would only wait at the gate */
 #define PILE_WEIGHT 30  /* percent of the memory for sorting, for the strays of each side */
 
 /* Room to hash one side's records on one thread. */

@@ -15,7 +15,7 @@
 
 struct matcher;
 
-/* Those on which it reads OLD.  NEW is read on one. */
+/* How many of the THREADS read OLD.  NEW is always read by one. */
 unsigned matcher_lanes(const struct terms *terms, unsigned threads);
 
 /* MEMORY is the bound on the whole comparison, of which it takes a part now.  The caller then gives the

@@ -108,7 +108,7 @@ static void remove_candidate(struct pairing_side *side, size_t index)
     side->candidates[side->count] = removed;
 }
 
-/* The bytes in which they differ. */
+/* The number of bytes in which A and B differ. */
 static size_t distance(struct span a, struct span b)
 {
     const size_t common = size_min(a.length, b.length);
@@ -127,7 +127,8 @@ struct candidate_pair {
     size_t index[SIDES], distance;
 };
 
-/* One that is as close as an earlier pair will do, so that a change to every record costs no search. */
+/* The search stops at a pair that is as close as an earlier pair of the group, so that it is short when every
+ * record has the same change. */
 static struct candidate_pair closest_pair(const struct pairing *pairing)
 {
     const struct pairing_side *old = &pairing->sides[SIDE_OLD], *new = &pairing->sides[SIDE_NEW];

@@ -170,7 +170,7 @@ static void print_counts(const struct verdict_page *page)
         print_fact("Ignored", enumerate(page->arena, terms->request->ignored));
 }
 
-/* Those that no field describes. */
+/* Lists the changed bytes that no field describes. */
 static void print_changed_bytes(const struct verdict_page *page)
 {
     const bool *changed = page->findings->changed_bytes;

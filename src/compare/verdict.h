@@ -7,7 +7,7 @@
 
 /* To standard output, in 80 columns. */
 void verdict_print(const struct findings *findings, bool coloured);
-/* The caller owns it. */
+/* The "compare" member of the report.  The caller owns the reference. */
 json_t *verdict_json(const struct findings *findings);
 
 #endif

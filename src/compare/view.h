@@ -10,9 +10,10 @@
 struct viewer *viewer_create(struct terms *terms, const struct compared_side *side,
                              const struct scope *scope);
 
-/* Whether it depends on the record.  If not, threads may share the side. */
+/* Whether the side's fields depend on the record.  If not, threads may share the side. */
 bool view_varies(const struct compared_side *side);
-/* It lasts until the side's next.  NULL if the record is in doubt, and that matters. */
+/* The fields of RECORD, which last until the next call for that side.  NULL and an error if the layout cannot
+ * tell which they are. */
 const struct field_view *view_of(const struct compared_side *side, struct record record, struct diag *diag);
 /* For a record that view_of has accepted before. */
 const struct field_view *view_again(const struct compared_side *side, struct record record);

@@ -7,7 +7,7 @@
 
 struct waiter {
     struct record record;
-    uint64_t hash, key; /* the latter is only kept, for order.h */
+    uint64_t hash, key; /* KEY is the hash of its key, for order.h */
     uint64_t older;     /* the serial number of the one before it in its bucket; 0 for none */
     bool gone;
 };
@@ -47,7 +47,7 @@ static inline struct waiter *waiting_oldest(const struct waiting *waiting)
 bool waiting_add(struct waiting *waiting, struct record record, uint64_t hash, uint64_t key);
 /* The newest with that HASH, or NULL. */
 struct waiter *waiting_find(struct waiting *waiting, uint64_t hash);
-/* It may still be read, until the next is added. */
+/* WAITER may still be read until the next is added. */
 void waiting_remove(struct waiting *waiting, struct waiter *waiter);
 
 #endif

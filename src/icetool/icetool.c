@@ -112,7 +112,7 @@ static void run(struct tool *tool, struct member leader)
     shared_scan_close(&scan);
 }
 
-/* For a statement that is not to run. */
+/* Lists a statement that does not run: one that is wrong, a MODE, or one that is only scanned. */
 static void pass_over(struct tool *tool, struct operation *operation)
 {
     print(tool, tool->toolmsg, &operation->echo);

@@ -16,7 +16,7 @@ static bool reads_encoding(const struct task_plan *task)
     return found;
 }
 
-/* How many outputs have an encoding, or have none. */
+/* How many outputs have an encoding or, if ENCODED is false, have none. */
 static size_t count_outputs(const struct plan *plan, bool encoded)
 {
     size_t count = 0;

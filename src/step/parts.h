@@ -39,9 +39,9 @@ bool hosts_start(struct step *step);
 bool hosts_finish(struct step *step);
 
 /* resume.c: --checkpoint */
-/* After its inputs and its work space are open. */
+/* Opens the step's checkpoints, once its inputs and its work space are open. */
 bool resume_open(struct step *step);
-/* Once its outputs have appeared. */
+/* Removes them, once its outputs have appeared. */
 void resume_finish(const struct step *step);
 
 /* audit.c */

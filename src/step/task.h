@@ -34,9 +34,9 @@ void task_wire(struct task *task, struct wiring wiring);
 /* Adds the sorters of the task and its subtasks, which must get their memory before it starts. */
 void task_add_shares(const struct task *task, struct memory_shares *shares, struct arena *arena);
 bool task_start(struct task *task, struct worker *worker, struct diag *diag);
-/* Once the records have flowed. */
+/* Call this once the records have flowed.  It declares the duplicates that the sorters dropped. */
 void task_finish(const struct task *task);
-/* Zeros for a copy. */
+/* The totals of the task's own sorter.  They are all zero for a copy, which has none. */
 struct sorter_totals task_sorter_totals(const struct task *task);
 
 #endif
