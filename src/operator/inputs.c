@@ -68,11 +68,10 @@ void inputs_log_error(const struct inputs *inputs, const struct diag *error, str
     struct diag diag = *error;
     if (diag.origin) {
         const struct dd *dd = inputs->files[origin_dataset(diag.origin) % MAX_INPUT_DATASETS].dataset->dd;
-        diag_at(&diag, diag.place, diag.message, "%s%s (%s) record %" PRIu64 ": %s",
-                diag.origin >= ORIGIN_JOINED ? "joined from " : "", dd->name, dd->path,
-                origin_number(diag.origin), error->text);
-        diag_advise(&diag, "%s", error->advice);
-        diag.failure = error->failure;
+        diag_prefix(&diag, "%s%s (%s) record %" PRIu64 ": ",
+                    diag.origin >= ORIGIN_JOINED ? "joined from " : "", dd->name, dd->path,
+                    origin_number(diag.origin));
+        diag.place = error->place;
     }
     log_diag(log, &diag);
 }
