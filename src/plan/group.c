@@ -41,9 +41,7 @@ static struct names outfil_names(struct grouper *grouper, const struct outfil *o
         take_ddname(grouper, &names, fnames->items[i]);
     for (size_t i = 0; files && i < files->count; i++) {
         struct name name = files->items[i];
-        name.text = strcmp(name.text, "OUT") == 0
-                        ? planner_sortout_name(planner)
-                        : arena_format(planner->arena, "%s%s", planner_ddname(planner, "OF"), name.text);
+        name.text = planner_files_name(planner, name.text);
         take_ddname(grouper, &names, name);
     }
     if (!fnames && !files)

@@ -13,6 +13,8 @@ const char *planner_ddname(const struct planner *planner, const char *suffix);
 
 /* The ddname of the one output that takes every record. */
 const char *planner_sortout_name(const struct planner *planner);
+/* The ddname that FILES=SUFFIX stands for. */
+const char *planner_files_name(const struct planner *planner, const char *suffix);
 
 /* Whether standard input and output stand in for a SORTIN and a SORTOUT that are not bound. */
 bool planner_is_filter(const struct planner *planner);

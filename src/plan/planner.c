@@ -37,6 +37,13 @@ const char *planner_sortout_name(const struct planner *planner)
                               : option_name(planner, OPTION_SORTOUT, planner_ddname(planner, "OUT"));
 }
 
+const char *planner_files_name(const struct planner *planner, const char *suffix)
+{
+    return strcmp(suffix, "OUT") == 0
+               ? planner_sortout_name(planner)
+               : arena_format(planner->arena, "%s%s", planner_ddname(planner, "OF"), suffix);
+}
+
 bool planner_lacks_dd(const struct dds *dds, const char *name, struct place place, struct diag *diag)
 {
     diag_at(diag, place, ICE056A, "%s NOT DEFINED", name);

@@ -82,8 +82,7 @@ static void vote_outfil(struct planner *planner, const struct outfil *outfil, st
     for (size_t i = 0; fnames && i < fnames->count; i++)
         vote_dd(planner, fnames->items[i].text, votes);
     for (size_t i = 0; files && i < files->count; i++)
-        vote_dd(planner, planner_ddname(planner, arena_format(planner->arena, "OF%s", files->items[i].text)),
-                votes);
+        vote_dd(planner, planner_files_name(planner, files->items[i].text), votes);
 }
 
 /* F or V, or 0 if nothing speaks for either. */
