@@ -23,12 +23,16 @@ static struct dataset output_dataset(const struct planner *planner, const struct
 {
     const struct task_plan *task = &planner->plan->task;
     const struct dataset *model = first_input(planner);
+    /* A bare DUMMY reads as lines, but that is no reason to label an empty file of records as text. */
+    const bool is_emptied =
+        dd_is_dummy(model->dd) && model->filedata_implied && !printable && !planner->request->recfm.text[0];
+    const bool lends_framing = !filedata_is_vsam(model->filedata) && !(is_emptied && dd_has_attributes(dd));
     struct dataset dataset = { .dd = dd,
                                .format = format,
                                .recfm = dd->recfm,
-                               .filedata = dd->filedata                        ? dd->filedata
-                                           : filedata_is_vsam(model->filedata) ? FILEDATA_BINARY
-                                                                               : model->filedata,
+                               .filedata = dd->filedata    ? dd->filedata
+                                           : lends_framing ? model->filedata
+                                                           : FILEDATA_BINARY,
                                .filedata_implied = !dd->filedata && model->filedata_implied };
     dataset.format.open &= !dd->lrecl;
     dataset.format.lrecl = dataset_lrecl_for(dd, format);
