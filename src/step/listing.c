@@ -11,7 +11,9 @@
 static bool open_file(struct listing *listing, struct arena *arena, const struct dd *dd, struct diag *diag)
 {
     static const struct dd label = { .filedata = FILEDATA_TEXT, .encoding = "UTF-8" };
-    const bool labelled = dd_names_file(dd) && path_exists(label_path(arena, dd->path));
+    /* A job would label a new data set as its DD says, but a listing is lines whatever that is. */
+    const bool labelled = dd_names_file(dd) && (path_exists(label_path(arena, dd->path)) ||
+                                                (dd->disp >= DISP_NEW && dd_has_attributes(dd)));
     struct output *output = output_open(arena, dd, false, diag);
     if (!output || (labelled && !(listing->dcb = label_stage(arena, dd, &label, false, diag))))
         return false;
