@@ -230,6 +230,8 @@ static bool stage(struct runner *runner, struct allotment *allotment)
     if (coded->kind == JOB_DD_SYSOUT && program != PROGRAM_OTHER) {
         dd->filedata = FILEDATA_TEXT;
         dd->encoding = runner->charset ? "UTF-8" : NULL;
+        /* The spool keeps what each operator or command writes to it. */
+        dd->disp = program == PROGRAM_ICETOOL || program == PROGRAM_IDCAMS ? DISP_MOD : 0;
     }
     if (coded->kind == JOB_DD_INSTREAM && !dd->cards)
         return stage_data(runner, allotment);
