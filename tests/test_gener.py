@@ -52,7 +52,8 @@ class Gener(StepTest):
         for operands, cause in [("FIELD=(2,8)", "byte 9, past the 8 of a record of SYSUT1"),
                                 ("FIELD=(2,1,,6)", "past the 6 of a record of SYSUT2"), ("FIELD=(0)", "from 1"),
                                 ("FIELD=(1),FIELD=(1)", "MAXFLDS"), ("FIELD=(1,'A')", "MAXLITS"),
-                                ("FIELD=(1,1,1)", "two commas"), ("FIELD=(1", "pair up"), ("FELD=1", "not an operand")]:
+                                ("FIELD=(1,1,1)", "two commas"), ("FIELD=(1", "pair up"), ("FELD=1", "not an operand"),
+                                ("FIELD=(1), FIELD=(1,2,,2)", "no card continues")]:
             self.assertIsNone(self.edit(f" GENERATE MAXFLDS=1\n RECORD {operands}\n", rc=12, says="SST310A.*" + cause))
 
     def test_what_is_not_built_is_refused(self):

@@ -141,8 +141,14 @@ static bool read_statement(struct gener_reader *r)
         return unsupported(r, place, operation);
     if (r->fields->count > 0)
         return unsupported(r, place, "a statement after a RECORD with FIELD");
+    const char *list = take_operands(r, at, marked);
     struct jcl_parameters operands;
-    if (!jcl_parameters(r->arena, &(struct jcl_text){ take_operands(r, at, marked) }, &operands, r->diag))
+    if (*list && list[strlen(list) - 1] == ',') {
+        diag_at(r->diag, place, SST310A, "the operands end in a comma, but no card continues them");
+        return diag_advise(r->diag,
+                           "What follows a blank is a comment, so take out any blank after the comma.");
+    }
+    if (!jcl_parameters(r->arena, &(struct jcl_text){ list }, &operands, r->diag))
         return diag_at(r->diag, place, SST310A,
                        "the parentheses or apostrophes of this statement do not pair up");
     for (size_t i = 0; i < operands.count; i++) {
