@@ -45,6 +45,69 @@ class CatalogTest(StepTest):
         self.assertEqual([name for name in self.state() if name.removesuffix(".dcb") in names.split()], [])
 
 
+class Mistakes(CatalogTest):
+    def test_a_start_past_the_end_gives_12(self):
+        self.dataset("IN", "A1C2")
+        for sizes in ("2 2", "1 2"):
+            self.dataset("OUT", "Z9")
+            self.idcams(f"DEL K\nSET MAXCC=0\nDEF CL(NAME(K) KEYS(1 0) RECSZ({sizes}))\n{LOAD}")
+            for start in ("FROMKEY(D)", "FROMKEY(D) TOKEY(E)", "FROMKEY(D) COUNT(1)", "SKIP(3)"):
+                self.fails(f"REPRO IDS(K) ODS(OUT) {start}", says="SST311A.*K ends before")
+                self.fails(f"PRINT IDS(K) {start}", says="SST311A.*K ends before")
+            for start, copied in [("FKEY(B)", b"C2"), ("FKEY(B) TKEY(B)", b""), ("FKEY(C) TKEY(A)", b""),
+                                  ("SKIP(1)", b"C2"), ("SKIP(2)", b""), ("SKIP(2) TKEY(A)", b"")]:
+                self.idcams(f"REPRO IDS(K) ODS(OUT) {start}")
+                self.assertEqual(self.read("c/OUT"), copied, start)
+
+    def test_a_listing_does_not_replace_a_cluster(self):
+        self.dataset("IN", "A1")
+        self.idcams(f"{KSDS % ''}\n{LOAD}")
+        for command in ("PRINT IDS(IN)", "LISTCAT"):
+            self.fails(f"{command} OUTFILE(LIST)", "LIST=c/K", says="cannot take a listing")
+
+    def test_verify_needs_its_data_set(self):
+        self.idcams(KSDS % "" + "\nVERIFY DATASET(K)\nVFY FILE(DD)", "DD=c/K")
+        self.fails("VERIFY DS(L)", says="L is not in the catalog")
+        self.fails("VERIFY FILE(DD)", says="DD is not defined")
+
+
+class InJobs(CatalogTest):
+    def job(self, text):
+        self.write("job", text)
+        return self.step("jcl", "job", "--catalog=c", "--no-sync", "-q").stdout
+
+    def test_the_spool_keeps_what_each_command_wrote(self):
+        self.dataset("IN", "A1B2")
+        dds = "//IN DD DSN=IN,DISP=SHR\n//OUT DD SYSOUT=*\n"
+        for program, cards, lines in [
+                ("IDCAMS", " REPRO IFILE(IN) OFILE(OUT) SKIP(1)\n REPRO IFILE(IN) OFILE(OUT)", "B2 A1 B2"),
+                ("IDCAMS", " PRINT IFILE(IN) OFILE(OUT) CHAR\n REPRO IFILE(IN) OFILE(OUT)\n LISTC OFILE(OUT)",
+                 "A1 .* B2 A1 B2 NONVSAM"),
+                ("ICETOOL", " COPY FROM(IN) TO(OUT)\n DISPLAY FROM(IN) LIST(OUT) ON(1,1,CH) NOHEADER\n"
+                            " DISPLAY FROM(IN) LIST(OUT) ON(2,1,CH) NOHEADER", "A1 B2 .*A .*B .*1 .*2")]:
+            name = "SYSIN" if program == "IDCAMS" else "TOOLIN"
+            printed = self.job(f"//S EXEC PGM={program}\n{dds}//{name} DD *\n{cards}\n")
+            self.assertRegex(b" ".join(printed.split()).decode(), lines)
+
+    def test_a_cataloged_listing_can_be_read(self):
+        self.dataset("IN")
+        for recfm in ("VBA", "FBA"):
+            printed = self.job(f"//A EXEC PGM=IDCAMS\n//L DD DSN=L,DISP=(NEW,CATLG),RECFM={recfm},LRECL=125\n"
+                               "//SYSIN DD *\n LISTCAT ENTRIES(IN) OUTFILE(L)\n//B EXEC PGM=IEBGENER\n"
+                               "//SYSUT1 DD DSN=L,DISP=(OLD,DELETE)\n//SYSUT2 DD SYSOUT=*\n//SYSIN DD DUMMY\n")
+            self.assertEqual(printed, b"NONVSAM ------- IN\n")
+
+    def test_a_data_set_that_dummy_has_emptied_still_holds_records(self):
+        self.dataset("IN", "A1B2")
+        for step in ("PGM=IEBGENER\n//SYSUT1 DD DUMMY\n//SYSIN DD DUMMY\n//SYSUT2",
+                     "PGM=SORT\n//SORTIN DD DUMMY\n//SYSIN DD *\n OPTION COPY\n//SORTOUT",
+                     "PGM=IDCAMS\n//I DD DUMMY\n//SYSIN DD *\n REPRO IFILE(I) OFILE(O)\n//O"):
+            self.dataset("OUT", "Z9")
+            self.job(f"//A EXEC {step} DD DSN=OUT,DISP=OLD\n//B EXEC PGM=IEBGENER\n//SYSIN DD DUMMY\n"
+                     "//SYSUT1 DD DSN=IN,DISP=SHR\n//SYSUT2 DD DSN=OUT,DISP=MOD\n")
+            self.assertEqual(self.read("c/OUT"), b"A1B2")
+
+
 class Delete(CatalogTest):
     def populate(self):
         for name in ("P", "P.FLAT", "P.FLAT.MORE", "P.LIB/M", "P.HIST.G0001V00", "P.COPIED.G0001V00", "PQ.FLAT"):

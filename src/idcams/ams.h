@@ -122,6 +122,7 @@ struct ams_command {
         struct ams_delete delete;
         struct ams_define define;
         struct ams_alter alter;
+        struct ams_file verify;
         struct ams_code code;
     };
 };

@@ -59,9 +59,9 @@ static const struct keywords delete_keywords = {
 /* clang-format on */
 
 /* The keywords that name a DD, and those that name a data set. */
-static const char *const inputs[] = { "INFILE IFILE", "INDATASET IDS" }, *const outputs[] = {
-    "OUTFILE OFILE", "OUTDATASET ODS"
-};
+static const char *const inputs[] = { "INFILE IFILE", "INDATASET IDS" };
+static const char *const outputs[] = { "OUTFILE OFILE", "OUTDATASET ODS" };
+static const char *const verified[] = { "FILE", "DATASET DS" };
 
 static const struct ams_item *find_files(const struct ams_item *verb, const char *const words[2],
                                          struct diag *diag)
@@ -246,8 +246,9 @@ bool ams_command_read(struct arena *arena, const struct ams_item *verb, struct a
         return ams_read_define(arena, verb, &command->define, diag);
     case AMS_ALTER:
         return ams_read_alter(arena, verb, &command->alter, diag);
-    case AMS_CANCEL:
     case AMS_VERIFY:
+        return read_file(arena, find_files(verb, verified, diag), verified, &command->verify, diag);
+    case AMS_CANCEL:
         return true;
     default:
         break;

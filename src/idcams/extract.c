@@ -58,6 +58,32 @@ static const struct outfil *reframing(const struct record_extract *e, const stru
     return outfil;
 }
 
+struct extract_hooks {
+    const struct record_extract *extract;
+    bool (*prepare)(void *context, struct planner *planner);
+    void *context;
+};
+
+static bool prepare_extraction(void *context, struct planner *planner)
+{
+    const struct extract_hooks *x = context;
+    return !x->prepare || x->prepare(x->context, planner);
+}
+
+/* z/OS fails a command that is to start past the end of its input, with IDC3006I. */
+static bool check_start(void *context, const struct step_result *result, struct diag *diag)
+{
+    struct record_extract rest = *((const struct extract_hooks *)context)->extract;
+    const bool keyless = rest.low.length > 0 && rest.asked->count > 0 && result->counts.accepted == 0;
+    if (keyless && rest.high.length > 0) { /* the range may only be empty */
+        rest.high.length = 0;
+        rest.diag = diag;
+        return extract_copy(&rest, &(struct dd){ .path = "DUMMY" }, NULL, NULL, &(struct step_result){ 0 });
+    }
+    return (!keyless && result->counts.skipped >= rest.asked->skip) ||
+           diag_fail(diag, SST311A, "%s ends before the record at which the command is to start", rest.name);
+}
+
 bool extract_copy(const struct record_extract *e, const struct dd *to,
                   bool (*prepare)(void *context, struct planner *planner), void *context,
                   struct step_result *result)
@@ -70,7 +96,10 @@ bool extract_copy(const struct record_extract *e, const struct dd *to,
                                      .outfil = reframing(e, to) };
     struct copy copy = { .arena = e->idcams->execution->log->arena,
                          .options = e->idcams->execution->options,
-                         .request = { .implied = implied, .prepare = prepare, .context = context } };
+                         .request = { .implied = implied,
+                                      .prepare = prepare_extraction,
+                                      .approve = check_start,
+                                      .context = &(struct extract_hooks){ e, prepare, context } } };
     for (const struct dd *dd = e->from; dd; dd = dd->next)
         copy_bind(&copy, "SORTIN", dd);
     copy_bind(&copy, "SORTOUT", to)->disp = to->disp;

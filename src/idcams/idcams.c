@@ -5,6 +5,7 @@
 #include "idcams/idcams.h"
 
 #include "base/signals.h"
+#include "idcams/files.h"
 #include "plan/sources.h"
 
 void idcams_report(struct idcams *idcams, int code)
@@ -40,8 +41,13 @@ struct listing *idcams_open_listing(struct idcams *idcams, const char *ddname)
     struct listing *listing = NEW(arena, struct listing);
     *listing = (struct listing){ NEW(arena, struct log), SEVERITY_INFORMATION, idcams->listing.console };
     listing->log->arena = arena;
-    if (!dds_find(idcams->execution->dds, ddname))
-        diag_fail(&idcams->diag, SST311A, "the DD %s is not defined", ddname);
+    struct holding holding;
+    struct dd *dd = idcams_find_file(idcams, &(struct ams_file){ ddname }, false);
+    if (!dd || !idcams_examine(idcams, dd, &holding))
+        return NULL;
+    if (holding.type == AMS_VSAM)
+        diag_fail(&idcams->diag, SST311A, "the DD %s leads to a cluster, which cannot take a listing",
+                  ddname);
     else if (listing_open(listing, arena, idcams->execution->dds, ddname))
         return listing;
     else
@@ -58,7 +64,13 @@ bool idcams_close_listing(struct idcams *idcams, struct listing *listing)
     return false;
 }
 
-/* VERIFY has nothing to do, as no flat file is ever left open. */
+/* No flat file is ever left open, so VERIFY only has to find it. */
+static void verify(struct idcams *idcams, const struct ams_file *file)
+{
+    if (!idcams_find_file(idcams, file, true))
+        idcams_report(idcams, CODE_FAILED);
+}
+
 static void perform(struct idcams *idcams, const struct ams_command *command)
 {
     idcams->arena = arena_child(idcams->execution->arena);
@@ -76,6 +88,8 @@ static void perform(struct idcams *idcams, const struct ams_command *command)
         idcams_define(idcams, &command->define);
     else if (command->verb == AMS_ALTER)
         idcams_alter(idcams, &command->alter);
+    else
+        verify(idcams, &command->verify);
     arena_destroy(idcams->arena);
     log_message(idcams->catalog.log, IDC0001I, "FUNCTION COMPLETED, HIGHEST CONDITION CODE WAS %d",
                 idcams->code);

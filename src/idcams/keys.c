@@ -60,10 +60,10 @@ static bool search(const struct record_extract *e, const struct input *input, co
     return true;
 }
 
-static bool narrow(const struct record_extract *e)
+static bool narrow(struct record_extract *e)
 {
     struct dd *dd = e->from;
-    if ((!e->low.length && !e->high.length) || is_variable(dd) || !dd->lrecl ||
+    if ((!e->low.length && !e->high.length) || e->asked->skip > 0 || is_variable(dd) || !dd->lrecl ||
         dd->filedata > FILEDATA_BINARY || !dd_names_file(dd) || dd_is_compressed(dd))
         return true;
     const struct dataset dataset = {
@@ -76,6 +76,8 @@ static bool narrow(const struct record_extract *e)
         return false;
     if (dd->stretch.end <= dd->stretch.first)
         dd->path = "DUMMY";
+    if (dd->stretch.first < input->size) /* the start is found, so no record need be tested for it */
+        e->low.length = 0;
     return true;
 }
 
