@@ -137,6 +137,9 @@ static inline const struct layout_step *layout_next(struct layout_walk *walk)
     return walk->at++;
 }
 
+/* Once a walk has ended: what lies past the copybook's end, unless that is only blanks or low-values. */
+struct span layout_rest(const struct layout_walk *walk);
+
 /* As many of the LENGTH bytes from OFFSET as the RECORD has. */
 static inline struct span record_part(struct record record, size_t offset, size_t length)
 {

@@ -73,15 +73,23 @@ static bool choose(struct layout_walk *walk, const struct layout_choice *choice)
         "Each record needs one --when that holds. --when NAME=ALL takes those that no other does.");
 }
 
-/* Blanks and low-values past the copybook's end are only padding. */
-static void check_rest(const struct layout_walk *walk)
+struct span layout_rest(const struct layout_walk *walk)
 {
     const struct layout *layout = walk->layout;
     const size_t end = layout->end - (layout->ends_by_count ? walk->moved : 0);
     const struct span rest = record_part(walk->record, end, SIZE_MAX);
-    if (rest.length == 0 || layout->lenient || all_bytes_are(rest.data, rest.length, 0) ||
-        all_bytes_are(rest.data, rest.length, layout->reader->dialect->charset->blank))
+    const bool is_padding = rest.length == 0 || all_bytes_are(rest.data, rest.length, 0) ||
+                            all_bytes_are(rest.data, rest.length, layout->reader->dialect->charset->blank);
+    return (struct span){ rest.data, is_padding ? 0 : rest.length };
+}
+
+static void check_rest(const struct layout_walk *walk)
+{
+    const struct layout *layout = walk->layout;
+    const struct span rest = layout_rest(walk);
+    if (rest.length == 0 || layout->lenient)
         return;
+    const size_t end = (size_t)(rest.data - walk->record.data);
     diag_record(walk->diag, record_origin(walk->record), SST047A,
                 "the copybook ends at position %zu, but %s follows", end,
                 hex_text(rest.data, rest.length).text);

@@ -19,23 +19,43 @@ struct shown_column {
 struct field_printer {
     const struct show_screen *screen;
     const struct layout *layout;
+    struct layout_step *rest; /* a last field, for what a record holds past the copybook's end */
     struct shown_column *columns;
-    size_t number_width, name_width, value_width;
+    size_t column_count, number_width, name_width, value_width;
     char *value, *text; /* as it is, and as it is shown */
 };
 
 struct field_printer *field_printer_create(struct arena *arena, const struct show_screen *screen,
                                            const struct layout *layout)
 {
-    size_t room = 0;
+    static const struct cobol_entry text = { .type = COBOL_TEXT, .field.length = MAX_RECORD_LENGTH };
+    const struct layout_step rest = {
+        .item = &text, .length = MAX_RECORD_LENGTH, .name = "(rest)", .column = layout->columns
+    };
+    size_t room = value_room(&text);
     for (const struct layout_step *step = layout->steps.items; step < LIST_END(layout->steps); step++)
         room = size_max(room, step->action == STEP_FIELD ? value_room(step->item) + strlen(step->name) : 0);
     const struct field_printer printer = { .screen = screen,
                                            .layout = layout,
-                                           .columns = NEW_ARRAY(arena, struct shown_column, layout->columns),
+                                           .rest = arena_copy(arena, &rest, sizeof rest),
+                                           .columns =
+                                               NEW_ARRAY(arena, struct shown_column, layout->columns + 1),
+                                           .column_count = layout->columns + 1,
                                            .value = arena_alloc(arena, room + 1),
                                            .text = arena_alloc(arena, room + 1) };
     return arena_copy(arena, &printer, sizeof printer);
+}
+
+/* The field after LAST, which is NULL at the start of the walk. */
+static const struct layout_step *next_field(const struct field_printer *printer, struct layout_walk *walk,
+                                            const struct layout_step *last)
+{
+    const struct layout_step *step = last == printer->rest ? NULL : layout_next(walk);
+    if (step || last == printer->rest)
+        return step;
+    const struct span rest = layout_rest(walk);
+    printer->rest->offset = (size_t)(rest.data - walk->record.data) + walk->moved;
+    return rest.length > 0 ? printer->rest : NULL;
 }
 
 /* Puts the field in the printer's text, and gives its ink. */
@@ -58,14 +78,14 @@ static enum ink spell(const struct field_printer *printer, const struct layout_s
 static size_t measure(struct field_printer *printer, const struct show_page *page, struct diag *diag)
 {
     size_t bad = 0;
-    memset(printer->columns, 0, printer->layout->columns * sizeof *printer->columns);
+    memset(printer->columns, 0, printer->column_count * sizeof *printer->columns);
     printer->number_width =
         size_max(strlen(NUMBER_HEADING), strlen(grouped(page_number(page, page->count - 1)).text));
     printer->name_width = printer->value_width = 0;
     for (size_t i = 0; i < page->count; i++) {
         struct layout_walk walk;
         layout_start(&walk, printer->layout, page->records[i], diag);
-        for (const struct layout_step *step; (step = layout_next(&walk));) {
+        for (const struct layout_step *step = NULL; (step = next_field(printer, &walk, step));) {
             struct shown_column *column = &printer->columns[step->column];
             bad += spell(printer, step, layout_bytes(&walk, step)) == INK_BAD;
             const size_t width = text_columns(printer->text);
@@ -102,7 +122,7 @@ static size_t heading_lines(const char *name, size_t width)
 static bool fit_table(const struct field_printer *printer, size_t lines)
 {
     size_t total = printer->number_width;
-    for (size_t i = 0; i < printer->layout->columns && total <= printer->screen->width; i++) {
+    for (size_t i = 0; i < printer->column_count && total <= printer->screen->width; i++) {
         struct shown_column *column = &printer->columns[i];
         if (!column->step)
             continue;
@@ -131,7 +151,7 @@ static void put_cell(const struct field_printer *printer, const struct shown_col
 
 static void put_headings(const struct field_printer *printer, size_t lines)
 {
-    const struct shown_column *end = printer->columns + printer->layout->columns;
+    const struct shown_column *end = printer->columns + printer->column_count;
     for (; lines > 0; lines--, putchar('\n')) {
         size_t owed = lines > 1 ? printer->number_width : 0;
         if (lines == 1)
@@ -162,7 +182,7 @@ static void put_row(const struct field_printer *printer, struct layout_walk *wal
     const struct shown_column *column = printer->columns;
     size_t owed = 0;
     screen_format(printer->screen, INK_FAINT, "%*s", (int)printer->number_width, grouped(number).text);
-    for (const struct layout_step *step; (step = layout_next(walk)); column++) {
+    for (const struct layout_step *step = NULL; (step = next_field(printer, walk, step)); column++) {
         for (; column < printer->columns + step->column; column++)
             owed += column->step ? GAP + column->width : 0;
         put_cell(printer, column, spell(printer, step, layout_bytes(walk, step)), &owed);
@@ -218,7 +238,7 @@ static void put_list(const struct field_printer *printer, struct layout_walk *wa
     screen_repeat(printer->screen, INK_FAINT, '-',
                   size_less(printer->screen->width, strlen(NUMBER_HEADING) + strlen(text.text) + GAP));
     putchar('\n');
-    for (const struct layout_step *step; (step = layout_next(walk));)
+    for (const struct layout_step *step = NULL; (step = next_field(printer, walk, step));)
         put_line(printer, walk, step);
 }
 
