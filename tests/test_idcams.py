@@ -65,6 +65,11 @@ class Mistakes(CatalogTest):
         for command in ("PRINT IDS(IN)", "LISTCAT"):
             self.fails(f"{command} OUTFILE(LIST)", "LIST=c/K", says="cannot take a listing")
 
+    def test_a_command_that_ends_in_column_80_has_no_sequence_number(self):
+        self.idcams("SET MAXCC = 4".rjust(80), rc=4)
+        self.dataset("A1")
+        self.deletes("SET MAXCC=0".ljust(72) + "; DEL A1", "A1")
+
     def test_verify_needs_its_data_set(self):
         self.idcams(KSDS % "" + "\nVERIFY DATASET(K)\nVFY FILE(DD)", "DD=c/K")
         self.fails("VERIFY DS(L)", says="L is not in the catalog")

@@ -28,7 +28,7 @@ static const char *end_of_card(const struct card *card)
 {
     const char *tail = utf8_skip(card->text, 72);
     const size_t length = text_trimmed_length(tail);
-    const bool numbered = length == 8 && isdigit((unsigned char)tail[7]) && !strpbrk(tail, "().");
+    const bool numbered = length == 8 && isdigit((unsigned char)tail[7]) && !strpbrk(tail, "().=;");
     return numbered ? tail : tail + length;
 }
 
