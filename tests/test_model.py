@@ -41,7 +41,7 @@ class Model(StepTest):
         self.check_all(SEEDS[1::2])
 
     def test_data_that_looks_like_another_code_page_by_chance_is_no_doubt(self):
-        self.check_all([2072, 3420, 4657, 5035, 5309, 9854])
+        self.check_all([2072, 3420, 4657, 5035, 5309, 9854, 16788])
 
     def test_ebcdic_hex_constants_on_converted_text(self):
         self.check_all(SEEDS[:len(SEEDS) // 10], charsets=[""], text=True, hex_constants="ebcdic")

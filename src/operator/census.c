@@ -35,7 +35,7 @@ static const struct page_odds {
 /* What a byte is in one code page.  Letters, digits and the blank are wordlike, and printable too.  Most
  * small letters of EBCDIC are pairs of packed digits as well, so they go on a word but do not make one.  So
  * does the punctuation of ASCII that is no such pair. */
-enum { IS_PRINTABLE = 1, IS_WORDLIKE = 2, MAKES_WORD = 4 };
+enum { IS_PRINTABLE = 1, IS_WORDLIKE = 2, MAKES_WORD = 4, IS_LETTER = 8 };
 
 struct variety {
     bool seen[256];
@@ -44,6 +44,7 @@ struct variety {
 
 struct words {
     size_t bytes, in_rare;
+    size_t repeats;         /* letters of the rare ones that follow their like, and so may be any fill */
     struct variety variety; /* of the rare ones */
 };
 
@@ -86,7 +87,7 @@ static bool is_filler(uint8_t byte)
 
 static uint8_t class_of(uint8_t latin1)
 {
-    return (uint8_t)((isprint(latin1) ? IS_PRINTABLE : 0) |
+    return (uint8_t)((isprint(latin1) ? IS_PRINTABLE : 0) | (isalpha(latin1) ? IS_LETTER : 0) |
                      (isalnum(latin1) || latin1 == ' ' ? IS_WORDLIKE | MAKES_WORD : 0));
 }
 
@@ -100,7 +101,7 @@ struct census *census_create(struct arena *arena, const struct assumptions *assu
         census->classes[PAGE_ASCII][byte] = class_of((uint8_t)byte);
         census->classes[PAGE_EBCDIC][byte] = class_of(charset->to_latin1[charset->from_ebcdic[byte]]);
         if (byte > 0x80 && byte < 0xA0)
-            census->classes[PAGE_EBCDIC][byte] &= IS_PRINTABLE | IS_WORDLIKE;
+            census->classes[PAGE_EBCDIC][byte] &= (uint8_t)~MAKES_WORD;
     }
     for (const char *mark = ",-./:;_|"; *mark; mark++)
         census->classes[PAGE_ASCII][(uint8_t)*mark] |= IS_WORDLIKE;
@@ -146,8 +147,10 @@ static void count_words(const struct census *census, enum page_evidence page, st
         if (length < size_min(odds[page].rare_word, data.length))
             continue;
         words->in_rare += length;
-        for (size_t i = start; i < at; i++)
-            learn(&words->variety, data.data[i]);
+        for (const uint8_t *word = data.data + start, *byte = word; byte < word + length; byte++) {
+            learn(&words->variety, *byte);
+            words->repeats += byte > word && *byte == byte[-1] && classes[*byte] & IS_LETTER;
+        }
     }
 }
 
@@ -208,7 +211,8 @@ static bool records_are_in(const struct census *census, enum page_evidence page)
 {
     const struct words *words = &census->words[page];
     return words->in_rare >= LEAST_EVIDENCE && words->bytes > odds[page].lead * census->words[!page].bytes &&
-           size_min(words->variety.count, FULL_VARIETY) * words->in_rare > odds[page].weight * census->bytes;
+           size_min(words->variety.count, FULL_VARIETY) * (words->in_rare - words->repeats) >
+               odds[page].weight * (census->bytes - words->repeats);
 }
 
 static bool field_is_in(const struct field_census *field, enum page_evidence page, bool by_variety)
