@@ -97,6 +97,15 @@ class Limits(StepTest):
         self.step("mfsort", f"option copy use in org ls give a,{'a' * many}=", rc=16, says="holds ,WORD=")
         self.step("jcl", "--catalog=.", f"--turn={'1' * many}", "job", rc=16, says="--turn cannot be")
 
+    def test_long_runs_in_a_copybook_or_a_job(self):
+        gap = " " * 30_000
+        self.write("layout", copybook([f">>SOURCE{gap}FORMAT", f">>{gap}PAGE", f"{'01 R PIC X.':65}ABCD0000{gap}"]))
+        self.assertIn(b"R,1,1,CH", self.step("copybook", "layout").stdout)
+        self.write("layout", copybook([">>SOURCE FREE", f"01 R PIC X OCCURS {'1' * 30_000}X."]))
+        self.step("copybook", "layout", rc=16, says="SST040A")
+        self.write("job", f"//J JOB\n//*{gap}%%IF\n//S EXEC PGM=IEFBR14\n")
+        self.step("jcl", "--catalog=.", "job", rc=16, says="SST036A")
+
     def test_inputs(self):
         self.refuses(COPY, "SST013A 0 a step reads at most 2048 data sets", *[FILES[0]] * 2048)
 

@@ -16,6 +16,8 @@ libsortstep_a_SOURCES += \
 	src/base/messages.def \
 	src/base/narrow.c \
 	src/base/narrow.h \
+	src/base/pattern.c \
+	src/base/pattern.h \
 	src/base/pool.c \
 	src/base/pool.h \
 	src/base/progress.h \

@@ -8,6 +8,7 @@
 
 #include <fnmatch.h>
 
+#include "base/pattern.h"
 #include "base/text.h"
 #include "base/utf8.h"
 
@@ -28,7 +29,7 @@ struct margin_cutter {
 
 static bool matches(const char *text, const char *pattern)
 {
-    return fnmatch(pattern, text, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+    return pattern_fits_line(pattern, text, FNM_CASEFOLD);
 }
 
 /* CARD without tabs, and with blanks up to the last column, which an open literal takes in. */

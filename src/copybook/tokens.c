@@ -4,8 +4,8 @@
 #include "copybook/tokens.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 
+#include "base/pattern.h"
 #include "base/text.h"
 
 #define SEPARATORS " ,;"
@@ -61,7 +61,7 @@ static void scan_literal(struct token_scanner *s)
 
 bool token_is(const struct token *token, const char *pattern)
 {
-    return token->kind == TOKEN_WORD && fnmatch(pattern, token->text, FNM_EXTMATCH) == 0;
+    return token->kind == TOKEN_WORD && pattern_fits_word(pattern, token->text);
 }
 
 /* Whether a picture follows the token that stands BACK from the end. */
@@ -132,7 +132,7 @@ static void scan_token(struct token_scanner *s)
         s->quote = *s->at++;
         add(s, !*word ? TOKEN_TEXT : strcmp(word, "X") == 0 ? TOKEN_HEX : TOKEN_NATIONAL, start);
         scan_literal(s);
-    } else if (fnmatch("@(EJECT|SKIP[123])", word, FNM_EXTMATCH) != 0) {
+    } else if (!pattern_fits_word("@(EJECT|SKIP[123])", word)) {
         add(s, strcmp(word, ".") == 0 ? TOKEN_PERIOD : TOKEN_WORD, start);
         extend(s, word);
         follow_entry(s);

@@ -3,8 +3,7 @@
 
 #include "jcl/variables.h"
 
-#include <fnmatch.h>
-
+#include "base/pattern.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "cards/scheduler.h"
@@ -15,7 +14,7 @@
 
 static bool matches(const char *text, const char *pattern)
 {
-    return fnmatch(pattern, text, FNM_EXTMATCH) == 0;
+    return pattern_fits_line(pattern, text, 0);
 }
 
 static const char *name_of(struct arena *arena, struct scheduler_variable variable)
