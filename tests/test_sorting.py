@@ -126,6 +126,22 @@ class Sorting(StepTest):
         self.step("-e", "SORT FIELDS=(1,1,CH,A)", "-e", "SUM FIELDS=(2,2,ZD)", "SORTIN=in", "SORTOUT=out")
         self.assertEqual(self.read("out"), b"A1r\nB0J\n")
 
+    def test_only_the_sign_of_a_last_total_counts_wherever_folding_stops(self):
+        """A's total is negative at first.  Folding stops at Z's p-y sign, or in little memory at the keys before it."""
+        others = [b"M%06d0101" % number for number in range(60_000)]
+        first = [b"A      0101", b"A      0L03", *others]
+        last = [b"Z      1r01", b"Z      2001"]
+        for statement, ending, total in [("SUM FIELDS=(8,2,ZD)", [b"A      0502"], b"A      0301"),
+                                         ("DUPKEYS SUM=(8,2,ZD),MAX=(10,2,ZD)", [b"A      0502"], b"A      0303"),
+                                         ("SUM FIELDS=(8,2,ZD)", [], None)]:
+            for records, setting in itertools.product([first + last + ending, first + ending + last], SETTINGS[::2]):
+                with self.subTest(statement=statement, total=total, last=records[-1], setting=setting):
+                    self.write("in", lines(records))
+                    self.write("out", b"old")
+                    self.step("-e", "SORT FIELDS=(1,7,CH,A)", "-e", statement, "SORTIN=in", "SORTOUT=out", *setting,
+                              rc=0 if total else 16, says="INSERT 0, DELETE 3\n" if total else "SST010A")
+                    self.assert_bytes(self.read("out"), lines([total, *others, b"Z      0801"]) if total else b"old")
+
     def test_overflowing_sums_of_long_groups(self):
         """DFSORT promises no pairing; ours is to add in input order, and start again at an overflow."""
         dice = random.Random(5)

@@ -143,19 +143,36 @@ static size_t take(struct fold *fold, const struct fold_lane *own, const struct 
     return count;
 }
 
-/* In the gate.  Passes on the record of each key, and folds no more. */
-static bool stop(struct fold *fold, struct lane *lane)
+/* What the record of a key that has been added to is passed on with. */
+enum passing { LAST_TOTALS, PARTIAL_TOTALS, NOTHING_TO_ADD };
+
+static void rewrite(struct fold *fold, size_t number, uint8_t *record, enum passing passing)
 {
-    fold->stopped = true;
+    const struct fold_rules *rules = fold->rules;
+    const uint8_t *totals = fold->totals + number * fold->value_size;
+    if (passing == LAST_TOTALS) {
+        rules->store(rules, totals, record);
+    } else if (passing == PARTIAL_TOTALS) {
+        rules->store_partial(rules, totals, record);
+    } else { /* it takes the place of a record that was dropped */
+        rules->clear(rules, record);
+        fold->dropped--;
+        fold->dropped_bytes -= record_length(item_record(record));
+    }
+}
+
+/* In the gate. */
+static bool pass_on(struct fold *fold, struct lane *lane, enum passing passing)
+{
     uint8_t *item = fold->firsts;
     for (size_t number = 1; number <= fold->key_count;) {
         record_buffer_clear(&fold->passed);
         for (; number <= fold->key_count && !record_buffer_full(&fold->passed); number++) {
             const struct record record = item_record(item + ITEM_TAG_SIZE);
             if (fold->added[number])
-                fold->rules->store(fold->rules, fold->totals + number * fold->value_size,
-                                   item + ITEM_TAG_SIZE);
-            record_buffer_refer(&fold->passed, record);
+                rewrite(fold, number, item + ITEM_TAG_SIZE, passing);
+            if (fold->added[number] || passing != NOTHING_TO_ADD)
+                record_buffer_refer(&fold->passed, record);
             item += item_size(record_length(record));
         }
         if (!fold->next->put(fold->next, lane,
@@ -163,6 +180,15 @@ static bool stop(struct fold *fold, struct lane *lane)
             return false;
     }
     return true;
+}
+
+/* In the gate.  Passes on the record of each key, and folds no more. */
+static bool stop(struct fold *fold, struct lane *lane, bool early)
+{
+    fold->stopped = true;
+    if (early && fold->rules && fold->rules->clear)
+        return pass_on(fold, lane, PARTIAL_TOTALS) && pass_on(fold, lane, NOTHING_TO_ADD);
+    return pass_on(fold, lane, LAST_TOTALS);
 }
 
 /* Takes records off the front of REST. */
@@ -182,7 +208,7 @@ static bool fold_portion(struct fold *fold, struct lane *lane, struct batch *res
     const size_t taken = take(fold, own, portion.records, loaded);
     rest->records += taken;
     rest->count -= taken;
-    return taken == portion.count || stop(fold, lane);
+    return taken == portion.count || stop(fold, lane, true);
 }
 
 static bool fold_put(struct sink *sink, struct lane *lane, const struct batch *batch)
@@ -192,7 +218,7 @@ static bool fold_put(struct sink *sink, struct lane *lane, const struct batch *b
     while (rest.count > 0 && !fold->stopped)
         if (!fold_portion(fold, lane, &rest))
             return false;
-    if (!gate_enter(&fold->gate, lane) || (batch->final && !fold->stopped && !stop(fold, lane)))
+    if (!gate_enter(&fold->gate, lane) || (batch->final && !fold->stopped && !stop(fold, lane, false)))
         return false;
     gate_leave(&fold->gate, lane, batch->last);
     return fold->next->put(fold->next, lane, &rest);

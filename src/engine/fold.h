@@ -20,6 +20,12 @@ struct fold_rules {
     bool (*add)(const struct fold_rules *rules, void *totals, void *values);
     /* Writes the totals of two or more records into the first of them. */
     void (*store)(const struct fold_rules *rules, const void *totals, uint8_t *record);
+
+    /* Both NULL, unless storing totals leaves a trace that only a key's last totals may leave.  When folding
+     * stops early, a key's record is then passed on twice: after STORE_PARTIAL, which leaves none, and after
+     * CLEAR, which makes it add nothing.  So the operator after the sort stores the last totals. */
+    void (*store_partial)(const struct fold_rules *rules, const void *totals, uint8_t *record);
+    void (*clear)(const struct fold_rules *rules, uint8_t *record);
 };
 
 struct fold;

@@ -119,11 +119,12 @@ void adder_store(const struct adder *adder, const union sum *sums, uint64_t coun
 }
 
 /* A fold also reads a key's only record, which SUM itself never would.  So it notes the signs that it meets
- * in flags of its own, and stops folding at one that the step might have to report. */
+ * in flags of its own, and stops folding at one that the step might have to report.  The sign of a partial
+ * total, which SUM itself would never write, goes to those flags too. */
 struct adder_fold {
     struct fold_rules rules;
-    struct adder writer, reader;
-    struct dialect dialect; /* the reader's */
+    struct adder adder, quiet;
+    struct dialect dialect; /* the quiet adder's */
     struct runtime_flags flags;
     size_t shortest; /* of the records that have all the fields */
 };
@@ -136,20 +137,36 @@ static size_t load_values(const struct fold_rules *rules, const struct record *r
     size_t i = 0;
     unused.message = NO_MESSAGE;
     for (union sum *to = values; i < count && record_length(records[i]) >= fold->shortest &&
-                                 adder_load(&fold->reader, records[i], to, &unused);
+                                 adder_load(&fold->quiet, records[i], to, &unused);
          i++)
-        to += fold->reader.count;
+        to += fold->quiet.count;
     return fold->flags.ascii_sign_read && fold->dialect.zoned_sign == ZONED_SIGN_UNSTATED ? 0 : i;
 }
 
 static bool add_values(const struct fold_rules *rules, void *totals, void *values)
 {
-    return adder_add(&((const struct adder_fold *)rules)->writer, totals, values);
+    return adder_add(&((const struct adder_fold *)rules)->adder, totals, values);
 }
 
 static void store_totals(const struct fold_rules *rules, const void *totals, uint8_t *record)
 {
-    adder_store(&((const struct adder_fold *)rules)->writer, totals, 1, record);
+    adder_store(&((const struct adder_fold *)rules)->adder, totals, 1, record);
+}
+
+static void store_partial_totals(const struct fold_rules *rules, const void *totals, uint8_t *record)
+{
+    adder_store(&((const struct adder_fold *)rules)->quiet, totals, 1, record);
+}
+
+/* A minimum or a maximum stays, since to meet it again changes nothing. */
+static void clear_totals(const struct fold_rules *rules, uint8_t *record)
+{
+    const struct adder *adder = &((const struct adder_fold *)rules)->quiet;
+    for (const struct addend *addend = adder->addends; addend < adder->addends + adder->count; addend++) {
+        const struct field *field = &addend->written;
+        if (addend->aggregate == AGGREGATE_SUM)
+            field->format->codec->write(field, adder->dialect, number_from(0), record + field->offset);
+    }
 }
 
 /* An average needs the count of its records, and a floating-point total may hold more digits than its field.
@@ -168,13 +185,15 @@ const struct fold_rules *adder_fold_rules(struct arena *arena, const struct sum_
         .rules = { .size = adder.count * sizeof(union sum),
                    .load = load_values,
                    .add = add_values,
-                   .store = store_totals },
-        .writer = adder,
-        .reader = adder,
+                   .store = store_totals,
+                   .store_partial = store_partial_totals,
+                   .clear = clear_totals },
+        .adder = adder,
+        .quiet = adder,
         .dialect = *plan->dialect,
         .shortest = plan->reach.end,
     };
     fold->dialect.flags = &fold->flags;
-    fold->reader.dialect = &fold->dialect;
+    fold->quiet.dialect = &fold->dialect;
     return &fold->rules;
 }
