@@ -15,8 +15,7 @@
 struct round_maker {
     size_t slots; /* at most gather_most_slots */
     /* Chooses the records of the next round.  The last round in SLOT is done with, and so are all but the
-     * latest SLOTS - 1.  These calls never
-     * overlap. */
+     * latest SLOTS - 1.  These calls never overlap. */
     bool (*begin)(struct round_maker *maker, size_t slot, struct worker *worker, bool *final,
                   struct diag *diag);
     /* Opens ROUND, and adds those records.  This may overlap the calls for other slots. */

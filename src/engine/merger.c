@@ -158,13 +158,13 @@ static const struct merge_window *lowest_window(const struct merger *merger)
     return lowest;
 }
 
-/* How many waiting records have keys below BOUND, or not above it if TIES count. */
+/* How many waiting records have keys below BOUND, or not above it if TIES count.  The first is tried first,
+ * since of inputs that follow one another, all but one have none. */
 static size_t count_up_to(const struct merge_window *window, const struct keys *keys, const uint8_t *bound,
                           bool ties)
 {
     size_t low = 0, high = window->count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
+    for (size_t middle = 0; low < high; middle = low + (high - low) / 2) {
         keyer_encode_again(keys->keyer, &window->waiting[middle], 1, keys->array.first);
         const int order = memcmp(keys->array.first, bound, keys->keyer->length);
         if (order < 0 || (order == 0 && ties))
