@@ -139,6 +139,17 @@ class HeavyKey(StepTest):
         self.assertEqual([int(count) for count in re.findall(r"ICE610I .* (\d+)", messages)],
                          [len({key[:3] for key in counts}), len(counts)])
 
+    def test_the_counts_of_occur_do_not_depend_on_how_much_is_folded(self):
+        """Its report has more lines than there are keys, and at times more than there are records."""
+        for (keys, repeats), memory in itertools.product([(40_000, 2), (3, 1), (40_000, 1)], ["8M", "1G"]):
+            with self.subTest(keys=keys, repeats=repeats, memory=memory):
+                records = [b"%06d" % (i // repeats) for i in range(keys * repeats)] + [b"000000"]
+                self.write("in", b"".join(records))
+                messages = self.step("icetool", "IN=in,LRECL=6", "OUT=out,FILEDATA=TEXT", "-m", memory,
+                                     feed=" OCCUR FROM(IN) LIST(OUT) TITLE('T') ON(1,6,CH) ON(VALCNT)").stderr
+                more = self.read("out").count(b"\n") - len(records)
+                self.assertIn(f"INSERT {max(more, 0)}, DELETE {max(-more, 0)}\n", messages)
+
 
 class SharedPasses(StepTest):
     CARDS = {

@@ -67,8 +67,10 @@ static bool finish(struct serial *serial)
     if (!end_group(serial) || (serial->rules->finish && !serial->rules->finish(serial)))
         return false;
     if (serial->rules->summarises) {
-        serial->inserted = size_less(serial->kept, serial->taken - serial->folded);
-        serial->deleted = size_less(serial->taken - serial->folded, serial->kept);
+        /* How many records were folded depends on the memory, and the step's counts must not.  The sort has
+         * declared those deleted, so they are taken off here, even if that wraps below zero. */
+        serial->inserted = size_less(serial->kept, serial->taken);
+        serial->deleted = size_less(serial->taken, serial->kept) - serial->folded;
     }
     serial->op.inserted = serial->inserted;
     op_delete(&serial->op, serial->deleted);
