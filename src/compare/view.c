@@ -60,7 +60,7 @@ bool compared_field_read(const struct compared_side *side, const struct compared
     if (bytes.length < item->field.length)
         return false;
     if (!item->item)
-        return item->storage != STORAGE_TEXT && field_is_number(&item->field) &&
+        return item->storage != STORAGE_TEXT && item->field.format && field_is_number(&item->field) &&
                field_read(&item->field, &side->task->dialect, bytes.data, number);
     /* A sort may leave a sign on a field whose picture has none. */
     struct cobol_entry as_signed = *item->item;
