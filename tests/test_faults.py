@@ -20,7 +20,7 @@ FAILURES = {"EIO": failing(FILE_CALLS, "EIO"), "ENOSPC": failing(WRITING, "ENOSP
             "EMFILE": failing(OPENING, "EMFILE"), "ENOMEM": failing(ALLOCATING, "ENOMEM")}
 NUISANCES = {"EAGAIN": failing("pthread_create", "EAGAIN"), "EINTR": failing(f"{MOVING} poll fsync", "EINTR"),
              "short": Fault(MOVING, "short 0")}
-SCRATCH = r".*/sortstep-\w{6}/"
+SCRATCH = r".*/sortstep-(job-)?\w{6}/"
 MOST_RUNS = int(os.environ.get("SORTSTEP_TEST_RUNS", 1_000_000 if WHOLE else 12))
 
 
@@ -64,7 +64,8 @@ class Sweeps:
         self.assertEqual((run.rc, self.replaced(run)), (0, self.outputs))
         self.assert_tidy(run)
         if "report" in self.new and "SST111W" not in run.messages:
-            got, right = (shape({**json.loads(files["report"]), "messages": 0}) for files in (run.files, self.new))
+            varying = {"messages": 0} | ({"peak_memory_bytes": 0} if run.hit & {"open", "read"} else {})  # from /proc
+            got, right = (shape(json.loads(files["report"]) | varying) for files in (run.files, self.new))
             self.assertEqual(got, right)
 
     def assert_tidy(self, run):
@@ -160,5 +161,18 @@ class Links(FaultTest):
         self.assertIn("cannot read link.dcb", messages)
 
 
+class Seals:
+    """A batch must not record a size or a digest that it failed to read, or it could never be resumed."""
+
+    def test_failures_while_a_file_is_sealed(self):
+        cards, looks = failing("read", "EIO")._replace(under="/plan.cards/"), failing("fsync stat", "EIO")
+        calls = self.run_with(looks).calls
+        after_a_flush = [at for at, pair in enumerate(zip(calls, calls[1:]), 2) if pair == ("fsync", "stat")]
+        for fault in [cards._replace(at=1), *(looks._replace(at=at) for at in after_a_flush)]:
+            with self.subTest(fault):
+                self.assert_right_or_clean(self.run_with(fault))
+
+
 for row in SCENARIOS:
-    globals()[row.name] = type(row.name, (Sweeps, FaultTest), {"scenario": row})
+    kinds = (Seals,) * row.name.startswith("batch") + (Sweeps, FaultTest)
+    globals()[row.name] = type(row.name, kinds, {"scenario": row})

@@ -136,17 +136,19 @@ static bool adopt_output(struct batch_job *job, struct unit_state *unit,
 {
     const char *result = unit_file(job, unit, 0);
     const bool durable = !job->table.options.no_sync;
-    if (!path_status(attempt->output).exists) {
+    if (!path_exists(attempt->output)) {
         if (unit->read.records > 0)
             log_message(job->log, SST452W, "part %zu: the command made no file at DD_SORTOUT", unit->number);
         return true;
     }
     struct digest *digest = digest_create(attempt->arena);
-    int error = digest_add_file(digest, attempt->arena, attempt->output);
+    struct stat status = { 0 };
+    int error = path_stat(attempt->output, &status);
+    error = error ? error : digest_add_file(digest, attempt->arena, attempt->output);
     error = error || !durable ? error : path_flush(attempt->output);
     error = error ? error : path_rename(attempt->output, result);
     error = error || !durable ? error : path_flush(attempt->part);
-    *LIST_ADD(job->arena, unit->written) = seal_make(result, digest_value(digest));
+    *LIST_ADD(job->arena, unit->written) = seal_make(result, (uint64_t)status.st_size, digest_value(digest));
     return !error || diag_fail(&job->diag, ICE061A, "I/O ERROR - cannot keep the command's output as %s: %s",
                                result, strerror(error));
 }

@@ -88,7 +88,7 @@ void subplan_seal_outputs(const struct subplan *subplan, struct unit_state *unit
     const struct file_results outputs = subplan->result.outputs;
     for (struct file_result *file = outputs.items; file < LIST_END(outputs); file++) {
         struct seal *seal = LIST_ADD(subplan->job->arena, unit->written);
-        *seal = seal_make(file->path, file->digest);
+        *seal = seal_make(file->path, file->bytes, file->digest);
         seal->sums = sums_of_files(subplan->job->arena, (struct file_results){ file, 1 });
     }
 }

@@ -96,10 +96,9 @@ bool sums_read(struct sums *sums, struct arena *arena, json_t *json)
     return true;
 }
 
-struct seal seal_make(const char *path, uint64_t digest)
+struct seal seal_make(const char *path, uint64_t bytes, uint64_t digest)
 {
-    const struct path_status status = path_status(path);
-    return (struct seal){ .bytes = status.size, digest, status.changed };
+    return (struct seal){ .bytes = bytes, digest, path_status(path).changed };
 }
 
 const char *seal_breach(const struct seal *seal, struct arena *arena, const char *path)
@@ -107,10 +106,10 @@ const char *seal_breach(const struct seal *seal, struct arena *arena, const char
     const struct path_status now = path_status(path);
     if (!now.exists)
         return "is missing";
-    if (now.size != seal->bytes)
+    if (now.size != seal->bytes && now.size != UNKNOWN_SIZE)
         return arena_format(arena, "has changed since it was written: it has %" PRIu64 " bytes, not %" PRIu64,
                             now.size, seal->bytes);
-    if (now.changed == seal->changed)
+    if (now.size == seal->bytes && now.changed == seal->changed)
         return NULL;
     struct digest *digest = digest_create(arena);
     const int error = digest_add_file(digest, arena, path);

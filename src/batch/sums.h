@@ -30,8 +30,8 @@ struct seal {
     int64_t changed; /* the file's ctime; while that is the same, the file need not be read */
 };
 
-/* Notes the size and the time stamp of the file at PATH, which has that DIGEST. */
-struct seal seal_make(const char *path, uint64_t digest);
+/* Notes the time stamp of the file at PATH, which has so many BYTES and that DIGEST. */
+struct seal seal_make(const char *path, uint64_t bytes, uint64_t digest);
 /* What has become of the file at PATH, in words, or NULL if it is as it was sealed. */
 const char *seal_breach(const struct seal *seal, struct arena *arena, const char *path);
 

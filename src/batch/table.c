@@ -244,13 +244,18 @@ static const char *card_path(struct arena *arena, const char *directory, enum ca
     return arena_format(arena, "%s/" CARDS_DIRECTORY "/%s", directory, card_file_names[file]);
 }
 
-static const char *identity_of(json_t *body, struct arena *arena, const char *directory)
+/* NULL on a failure.  A card file that is absent counts as empty. */
+static const char *identity_of(json_t *body, struct arena *arena, const char *directory, struct diag *diag)
 {
     const char *text = json_finish(arena, json_incref(body), JSON_COMPACT | JSON_SORT_KEYS);
     struct digest *digest = digest_create(arena);
     digest_add(digest, text, strlen(text));
-    for (enum card_file file = 0; file < CARD_FILES; file++)
-        digest_add_file(digest, arena, card_path(arena, directory, file));
+    for (enum card_file file = 0; file < CARD_FILES; file++) {
+        const char *path = card_path(arena, directory, file);
+        const int error = digest_add_file(digest, arena, path);
+        if (!file_check(error == ENOENT ? 0 : error, "read", path, diag))
+            return NULL;
+    }
     return arena_format(arena, "%016" PRIx64, digest_value(digest));
 }
 
@@ -276,11 +281,11 @@ bool table_write(struct control_table *table, struct arena *arena, const char *d
         if (!text_write(arena, card_path(arena, directory, file), source_text(arena, &cards[file]), durable,
                         diag))
             return false;
-    table->identity = identity_of(body, arena, directory);
-    return document_write(
-        arena, arena_format(arena, "%s/" TABLE_FILE, directory),
-        json_pack("{si ss sO}", "schema", BATCH_SCHEMA, "identity", table->identity, "plan", body), durable,
-        diag);
+    table->identity = identity_of(body, arena, directory, diag);
+    return table->identity && document_write(arena, arena_format(arena, "%s/" TABLE_FILE, directory),
+                                             json_pack("{si ss sO}", "schema", BATCH_SCHEMA, "identity",
+                                                       table->identity, "plan", body),
+                                             durable, diag);
 }
 
 bool table_read(struct control_table *table, struct arena *arena, const char *directory, struct diag *diag)
@@ -293,8 +298,12 @@ bool table_read(struct control_table *table, struct arena *arena, const char *di
         diag_fail(diag, SST400A, "%s holds no batch: there is no %s", directory, path);
         return diag_advise(diag, "Start with sortstep batch plan.");
     }
-    if (json_unpack(json, "{ss so}", "identity", &table->identity, "plan", &body) != 0 ||
-        !json_is_object(body) || strcmp(table->identity, identity_of(body, arena, directory)) != 0)
+    const bool is_table = json_unpack(json, "{ss so}", "identity", &table->identity, "plan", &body) == 0 &&
+                          json_is_object(body);
+    const char *identity = is_table ? identity_of(body, arena, directory, diag) : "";
+    if (!identity)
+        return false;
+    if (!is_table || strcmp(table->identity, identity) != 0)
         return changed(arena_format(arena, "%s, or a file in " CARDS_DIRECTORY ",", path), diag);
     unpack_table(table, arena, body);
     if (table->options.layout)
