@@ -15,7 +15,7 @@ static struct records generate(struct arena *arena, struct dice *dice, size_t sh
                                size_t key_length)
 {
     return keys_generate(arena, dice,
-                         (struct key_spec){ .shape = shape,
+                         (struct key_spec){ .shape = (enum shape)shape,
                                             .count = count,
                                             .key_length = key_length,
                                             .shortest = key_length,
