@@ -133,8 +133,9 @@ static bool open_reporting(struct reporting *reporting, const struct arguments *
 /* The step's work is done by now, so a line that is lost from its history is no reason to run it again. */
 static bool deliver(const struct reporting *reporting, json_t *report, struct log *log, struct diag *diag)
 {
+    json_held(log->arena, report);
     const char *line = json_finish(log->arena, json_incref(report), JSON_COMPACT);
-    const char *text = json_finish(log->arena, report, JSON_INDENT(2));
+    const char *text = json_finish(log->arena, json_incref(report), JSON_INDENT(2));
     const int error = reporting->history < 0 ? 0 : file_add_line(reporting->history, line);
     if (error) {
         log_message(log, SST454W, "--history: cannot add this run: %s", strerror(error));
